@@ -1,0 +1,60 @@
+"""The one small interface between easy_fnc and a model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+# `role` and `content`, and where they apply: `images` (bytes), `tool_calls` (each an `id`, a `name` and an
+# `arguments` dict), `tool_call_id` and `name`.
+Message = dict[str, Any]
+OnText = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model is, and what its backend can do with it."""
+
+    name: str
+    family: str = ""
+    billions: float | None = None
+    context: int = 8192
+    schemas: bool = False  # can hold a reply to a JSON schema
+    logprobs: bool = False  # can continue a started reply and rank the next token
+    tools: bool = False
+    vision: bool = False
+    template: str = ""  # used when no template claims the model
+
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: Sequence[Message]
+    prefill: str = ""  # the start of the reply, which the model continues
+    schema: Mapping[str, Any] | None = None
+    tools: Sequence[Mapping[str, Any]] = ()
+    require_tool: bool = False
+    stop: Sequence[str] = ()
+    max_tokens: int = 2048
+    logprobs: bool = False
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def with_prefill(self) -> list[Message]:
+        return [*self.messages, *([{"role": "assistant", "content": self.prefill}] if self.prefill else [])]
+
+
+@dataclass
+class Completion:
+    text: str = ""
+    thinking: str = ""
+    tool_calls: list[dict[str, Any]] = field(default_factory=list)  # each a `name` and `arguments`
+    cut: bool = False  # ended by length
+    first_tokens: dict[str, float] = field(default_factory=dict)  # likely first tokens and their log-probabilities
+    prompt_tokens: int = 0
+    generated_tokens: int = 0
+
+
+class Backend(Protocol):
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def generate(self, prompt: Prompt, on_text: OnText | None = None) -> Completion:
+        """Get one whole reply, passing its pieces to `on_text` as they come. If that raises, generation stops."""

@@ -1,0 +1,86 @@
+"""Calls, and the steps that running them produces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from easy_fnc.values import jsonable, shorten, to_json
+
+Status = Literal["pending", "running", "done", "reused", "failed", "refused", "unknown", "skipped"]
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    params: dict[str, Any] = field(default_factory=dict)
+    output: str | None = None  # without dollar signs
+
+    @classmethod
+    def from_dict(cls, entry: Any) -> "Call":
+        """Read one EasyFNC entry, or raise a ValueError that says what is wrong with it."""
+        if not isinstance(entry, Mapping) or not isinstance(entry.get("name"), str) or not entry["name"]:
+            raise ValueError(f'a call must be an object with a "name", not {shorten(to_json(entry), 80)}')
+        if unknown := entry.keys() - {"name", "params", "output"}:
+            raise ValueError(f'a call has only "name", "params" and "output", not {min(map(str, unknown))!r}')
+        params, output = entry.get("params"), entry.get("output")
+        if params is not None and not isinstance(params, Mapping):
+            raise ValueError(f'the "params" of {entry["name"]} must be an object')
+        if output is not None and not isinstance(output, str):
+            raise ValueError(f'the "output" of {entry["name"]} must be a name')
+        return cls(entry["name"], dict(params or {}), (output or "").strip().strip("$") or None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "params": self.params, **({"output": self.output} if self.output else {})}
+
+
+@dataclass(frozen=True)
+class Approval(Call):
+    """What `approve` is asked about, with its arguments resolved.
+
+    For a map, `items` holds the arguments of every call, and in `params` an argument that varies is a list.
+    """
+
+    reason: str = ""
+    items: list[dict[str, Any]] | None = None
+
+
+@dataclass(eq=False)
+class Step:
+    """One call of a function. A map has a step for each item."""
+
+    name: str
+    params: dict[str, Any]
+    output: str | None = None
+    result: Any = None
+    error: str | None = None
+    status: Status = "pending"
+    seconds: float = 0.0
+    call: int = 0  # its place in the plan, from 0
+    identity: bytes = field(default=b"", repr=False)  # what a replan matches it by
+
+    @property
+    def ok(self) -> bool:
+        return self.status in ("done", "reused")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: jsonable(value) for key, value in vars(self).items() if key != "identity"}
+
+
+@dataclass
+class Run:
+    """A plan and what came of it."""
+
+    calls: list[Call]
+    steps: list[Step] = field(default_factory=list)
+    outputs: dict[str, Any] = field(default_factory=dict)
+    maps: set[int] = field(default_factory=set)  # the places of the calls that ran once per item
+
+    @property
+    def ok(self) -> bool:
+        return all(step.ok for step in self.steps)
+
+    @property
+    def failure(self) -> Step | None:
+        """The step that stopped the plan. One that also ends the turn comes first."""
+        stopped = [step for step in self.steps if step.status in ("failed", "refused", "unknown")]
+        return min(stopped, key=lambda step: step.status == "failed", default=None)

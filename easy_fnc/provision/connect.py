@@ -1,0 +1,66 @@
+"""From a model's name to a backend that is ready to use."""
+
+import os
+from contextlib import suppress
+
+from easy_fnc.backends import Backend
+from easy_fnc.errors import SetupError
+from easy_fnc.files import home_dir
+from easy_fnc.limits import Limits
+from easy_fnc.provision.setup import Setup
+
+
+def connect(model: str | None, setup: Setup, *, base_url: str | None = None, limits: Limits | None = None) -> Backend:
+    """With no name: EASY_FNC_MODEL, else the last model used, else an installed one, else a default."""
+    limits = limits or Limits.from_env()
+    model = model or os.environ.get("EASY_FNC_MODEL") or None
+    kind, _, name = (model or "").partition(":")
+    if kind in ("openai", "transformers", "hf") and not name:
+        raise SetupError(f"The model {model!r} lacks a name. Write it as {kind}:NAME.")
+    if kind == "openai":
+        from easy_fnc.backends.openai import OpenAIBackend
+
+        return OpenAIBackend(name, base_url, limits=limits)
+    if kind == "transformers":
+        from easy_fnc.backends.transformers import TransformersBackend
+        from easy_fnc.provision.hub import fetch_for_transformers
+
+        return TransformersBackend(name, fetch_for_transformers(name, setup), limits=limits)
+    return _connect_ollama(model, setup, base_url, limits)
+
+
+def _connect_ollama(model: str | None, setup: Setup, base_url: str | None, limits: Limits) -> Backend:
+    from easy_fnc.backends.ollama import OllamaBackend
+    from easy_fnc.provision.models import Models, describe_download
+    from easy_fnc.provision.server import find_ollama
+
+    url = find_ollama(setup, base_url, lambda: describe_download(model))
+    models = Models(url, setup, limits)
+    if model:
+        name = models.ensure(model)
+    else:
+        last = last_model()[0]
+        name = (last and models.find(last)) or models.best_with("completion") or models.fetch_default()
+    return OllamaBackend(name, url, limits=limits)
+
+
+def installed_vision_model(limits: Limits) -> str | None:
+    from easy_fnc.provision.models import Models
+    from easy_fnc.provision.server import find_ollama
+
+    return Models(find_ollama(Setup()), Setup(), limits).best_with("vision")
+
+
+def last_model() -> tuple[str | None, str | None]:
+    """The model that the command line used last, and its base URL."""
+    try:
+        model, _, base_url = (home_dir() / "last-model").read_text(encoding="utf-8").partition("\n")
+    except (OSError, ValueError):
+        return None, None
+    return model or None, base_url or None
+
+
+def remember_model(model: str, base_url: str | None) -> None:
+    with suppress(OSError):  # only a convenience
+        home_dir().mkdir(parents=True, exist_ok=True, mode=0o700)
+        (home_dir() / "last-model").write_text(f"{model}\n{base_url or ''}", encoding="utf-8")

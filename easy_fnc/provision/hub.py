@@ -1,0 +1,107 @@
+"""Importing an `hf:` model into Ollama, once."""
+
+import hashlib
+import re
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from fnmatch import fnmatch
+from pathlib import Path
+
+import ollama
+
+from easy_fnc.errors import SetupError
+from easy_fnc.files import cache_dir
+from easy_fnc.provision.setup import Setup, size_text
+
+IMPORTED = "easy-fnc/"
+_DESCRIPTION = ["config.json", "tokenizer.json"]
+_WEIGHTS = "model*.safetensors"
+
+
+def imported_name(source: str) -> str:
+    """The name in Ollama of a repository or a folder."""
+    folder = Path(source).expanduser()
+    if folder.is_dir():
+        source = f"{folder.resolve().name[:60]}-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}"
+    return f"{IMPORTED}{re.sub(r'[^a-z0-9.]+', '-', source.lower()).strip('-.')[-80:]}:q8_0"
+
+
+def describe_download(source: str) -> str:
+    """What importing `source` downloads; nothing for a folder."""
+    return "" if Path(source).expanduser().is_dir() else f"{source} ({size_text(_weights_size(source))})"
+
+
+def import_model(client: ollama.Client, source: str, setup: Setup) -> None:
+    """The model appears in Ollama only at the last step, so an interrupted import simply runs again."""
+    from easy_fnc.provision.convert import write_gguf
+
+    folder = Path(source).expanduser()
+    if not folder.is_dir():
+        folder = _download(source, setup)
+    name = imported_name(source)
+    converted = cache_dir() / f"{name.removeprefix(IMPORTED).replace(':', '-')}.gguf"
+    converted.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with setup.progress("Converting to Q8_0") as advance:
+            write_gguf(folder, converted, advance)
+        with setup.progress("Loading into Ollama"):
+            template = Path(__file__).with_name("smollm2.gotmpl").read_text(encoding="utf-8")
+            client.create(name, files={"model.gguf": client.create_blob(converted)}, template=template)
+    finally:
+        converted.unlink(missing_ok=True)
+
+
+@contextmanager
+def _hub_errors(repo: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as cause:  # the hub's client raises its own errors, its HTTP library's and the disk's
+        raise SetupError(
+            f"Cannot get {repo} from Hugging Face: {str(cause).strip().partition(chr(10))[0]} "
+            "Check the name, the network and the free disk space, then start again."
+        ) from cause
+
+
+def _weights_size(repo: str) -> int:
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
+
+    with _hub_errors(repo):
+        names = [file.rfilename for file in HfApi().model_info(repo).siblings or []]
+        return sum(get_hf_file_metadata(hf_hub_url(repo, name)).size or 0 for name in names if fnmatch(name, _WEIGHTS))
+
+
+def _download(repo: str, setup: Setup) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    from easy_fnc.provision.convert import read_family
+
+    size = _weights_size(repo)
+    setup.require(f"{repo} ({size_text(size)})")
+    disable_progress_bars()
+    with _hub_errors(repo):
+        folder = Path(str(snapshot_download(repo, allow_patterns=_DESCRIPTION)))
+    read_family(folder)  # refuse another family before fetching gigabytes
+    fetched: Future[object] = Future()
+
+    def fetch() -> None:
+        try:
+            fetched.set_result(snapshot_download(repo, allow_patterns=[_WEIGHTS]))
+        except Exception as error:
+            fetched.set_exception(error)
+
+    threading.Thread(target=fetch, daemon=True).start()
+    with _hub_errors(repo), setup.progress(f"Downloading {repo}") as advance:
+        while not wait([fetched], timeout=0.2).done:
+            advance(min(size, _bytes_in(folder.parents[1] / "blobs")), size)
+        fetched.result()
+    return folder
+
+
+def _bytes_in(folder: Path) -> int:
+    try:
+        return sum(file.stat().st_size for file in folder.iterdir())
+    except FileNotFoundError:  # a finished file was renamed just now
+        return 0

@@ -1,0 +1,109 @@
+"""Choosing an Ollama model, and fetching it when it is missing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx
+import ollama
+
+from easy_fnc.backends.http import is_loopback
+from easy_fnc.errors import SetupError
+from easy_fnc.limits import Limits
+from easy_fnc.provision import hub
+from easy_fnc.provision.setup import Setup, size_text
+
+# Trained for tool calls, multilingual, and it sees pictures too.
+DEFAULT = "qwen3.5:4b"
+STARTER = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_DEFAULT_DOWNLOAD = f"a model (3.4 GB: {DEFAULT}, or the starter if the Ollama library cannot be reached)"
+_NETWORK_FAILURES = ("dial tcp", "lookup", "proxyconnect", "timeout", "tls", "x509", "eof", "connection", "forbidden")
+
+
+def describe_download(model: str | None) -> str:
+    if model is None:
+        return _DEFAULT_DOWNLOAD
+    if model.startswith("hf:"):
+        return hub.describe_download(model.removeprefix("hf:"))
+    return f"{model} ({size_text(_library_size(model))})"
+
+
+def _library_size(model: str) -> int | None:
+    name, _, tag = model.partition(":")
+    *host, owner, name = name.split("/") if "/" in name else ("library", name)
+    url = f"https://{'/'.join(host) or 'registry.ollama.ai'}/v2/{owner}/{name}/manifests/{tag or 'latest'}"
+    try:
+        return sum(layer["size"] for layer in httpx.get(url, timeout=5, follow_redirects=True).json()["layers"])
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError):
+        return None
+
+
+class Models:
+    """The models of one Ollama server."""
+
+    def __init__(self, url: str, setup: Setup, limits: Limits) -> None:
+        self._url, self._setup = url, setup
+        self._client = ollama.Client(url, timeout=limits.wait_seconds, trust_env=not is_loopback(httpx.URL(url).host))
+
+    def installed(self) -> list[str]:
+        """Largest first."""
+        with self._errors():
+            models = self._client.list().models
+        return [model.model for model in sorted(models, key=lambda model: -(model.size or 0)) if model.model]
+
+    def find(self, model: str) -> str | None:
+        """The name in Ollama of an installed model."""
+        name = hub.imported_name(model.removeprefix("hf:")) if model.startswith("hf:") else model
+        return name if {name.lower(), f"{name.lower()}:latest"} & {m.lower() for m in self.installed()} else None
+
+    def best_with(self, capability: str) -> str | None:
+        """An installed model that runs on this server and has the capability, preferably one trained for tools."""
+        with self._errors():
+            abilities = {name: self._client.show(name).capabilities or [] for name in self.installed()}
+        able = [name for name, can in abilities.items() if capability in can and not name.endswith("cloud")]
+        return min(able, key=lambda name: "tools" not in abilities[name], default=None)
+
+    def ensure(self, model: str) -> str:
+        """Fetch exactly this model if it is missing, and give its name in Ollama."""
+        if name := self.find(model):
+            return name
+        if model.startswith("hf:"):
+            with self._errors():
+                hub.import_model(self._client, model.removeprefix("hf:"), self._setup)
+            return hub.imported_name(model.removeprefix("hf:"))
+        if not self._setup.agreed:
+            self._setup.say(f"Ollama does not have {model}.")
+            self._setup.require(describe_download(model))
+        self._pull(model)
+        return model
+
+    def fetch_default(self) -> str:
+        self._setup.require(_DEFAULT_DOWNLOAD)
+        try:
+            self._pull(DEFAULT)
+        except SetupError as error:
+            if not any(sign in str(error.__cause__).lower() for sign in _NETWORK_FAILURES):
+                raise
+            self._setup.say(f"The Ollama library cannot be reached, so the starter is used instead: {STARTER}")
+            return self.ensure(STARTER)
+        return DEFAULT
+
+    def _pull(self, model: str) -> None:
+        with self._errors(f"pull {model}"), self._setup.progress(f"Downloading {model}") as advance:
+            layers: dict[str | None, tuple[int, int]] = {}
+            for event in self._client.pull(model, stream=True):
+                layers[event.digest] = (event.completed or 0, event.total or 0)
+                advance(sum(done for done, _ in layers.values()), sum(total for _, total in layers.values()))
+                if event.status == "success":
+                    return
+        raise SetupError(f"The download of {model} stopped before its end. Start again to resume it.")
+
+    @contextmanager
+    def _errors(self, action: str = "do that") -> Iterator[None]:
+        try:
+            yield
+        except ollama.ResponseError as cause:
+            raise SetupError(
+                f"Ollama could not {action}: {cause.error}. Check the model's name, the network and the disk space."
+            ) from cause
+        except (httpx.HTTPError, ConnectionError) as cause:
+            raise SetupError(f"Ollama at {self._url} stopped answering. Restart it and try again.") from cause

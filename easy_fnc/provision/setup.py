@@ -1,0 +1,40 @@
+"""How set-up asks for consent and reports progress."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from easy_fnc.errors import SetupError
+
+Advance = Callable[[int, int], None]  # bytes done, bytes in all
+
+
+class Setup:
+    """Silent, as a library should be. The command line overrides `agree`, `say` and `progress`."""
+
+    def __init__(self, download: bool = False) -> None:
+        self.agreed = download
+
+    def require(self, downloads: str) -> None:
+        """Get consent, once for the whole set-up."""
+        self.agreed = self.agreed or self.agree(downloads)
+        if not self.agreed:
+            raise SetupError(
+                f"Set-up needs to download {downloads}. "
+                "Allow it with --yes (in Python, download=True), or name a model that you have."
+            )
+
+    def agree(self, downloads: str) -> bool:
+        return False
+
+    def say(self, message: str) -> None:
+        pass
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Advance]:
+        yield lambda done, total: None
+
+
+def size_text(size: int | None) -> str:
+    if not size:
+        return "size unknown"
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

@@ -1,0 +1,142 @@
+"""Templates: one Jinja file holds all that is particular to a model family."""
+
+import re
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from pydantic import BaseModel, ValidationError
+
+from easy_fnc.backends import ModelInfo
+from easy_fnc.errors import TemplateError, suggest
+from easy_fnc.files import StrPath, read_text, shipped
+from easy_fnc.values import to_json
+
+DEFAULT = "easyfnc"
+_SUFFIXES = (".jinja", ".j2", ".jinja2")
+_FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja")
+
+PlannerName = Literal["guided", "one-reply"]
+
+
+class Settings(BaseModel):
+    """What a template may `set` at its top level."""
+
+    description: str = ""
+    models: list[str] = []  # it is picked for a model whose name or family holds one of these
+    planner: PlannerName = "one-reply"
+    constrain: bool = False  # hold plans to a JSON schema
+    native: bool = False  # send the functions as the backend's own tools
+    chains: bool = True  # the model knows $references$; if not, it sees each result and may call again
+    options: dict[str, Any] = {}
+
+
+class _Loader(jinja2.BaseLoader):
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self.folders = folders
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:
+        parts = jinja2.loaders.split_template_path(template)
+        for path in (folder.joinpath(*parts) for folder in self.folders):
+            if path.is_file():
+                return read_text(path, TemplateError), str(path), None
+        raise jinja2.TemplateNotFound(template, f"there is no template {template!r} to include")
+
+
+class Template:
+    """The file's body is the system prompt. Its macros replace those of the same name in templates/parts."""
+
+    def __init__(self, path: Path, model: ModelInfo | None = None) -> None:
+        self.path, self.name = path, path.stem
+        environment = ImmutableSandboxedEnvironment(
+            loader=_Loader([path.parent, shipped("templates")]),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters["tojson"] = _tojson
+        model = model or ModelInfo("")
+        environment.globals["model"] = {"name": model.name, "family": model.family, "billions": model.billions}
+        with self._explained():
+            self._body = environment.get_template(path.name)
+            modules = [environment.get_template(name).make_module() for name in _FALLBACKS]
+            own = self._body.make_module({"functions": [], "tools": []})
+        self._macros = {name: macro for module in (*modules, own) for name, macro in vars(module).items()}
+        try:
+            self.settings = Settings.model_validate(vars(own))
+        except ValidationError as cause:
+            problem = cause.errors()[0]
+            raise TemplateError(f"{path}: the setting {problem['loc'][0]!r} is wrong. {problem['msg']}.") from cause
+
+    def system(self, functions: list[dict[str, Any]], tools: list[dict[str, Any]]) -> str:
+        with self._explained():
+            return self._body.render(functions=functions, tools=tools).strip("\n")
+
+    def say(self, macro: str, *arguments: Any) -> str:
+        with self._explained():
+            return str(self._macros[macro](*arguments)).strip("\n")
+
+    def data(self, name: str) -> Any:
+        return self._macros[name]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except TemplateError:
+            raise
+        except jinja2.TemplateSyntaxError as cause:
+            raise TemplateError(f"{cause.filename}, line {cause.lineno}: {cause.message} Mend that line.") from cause
+        except Exception as cause:  # a template's expressions can fail in any way
+            frames = [f for f in traceback.extract_tb(cause.__traceback__) if not f.filename.endswith(".py")]
+            place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(self.path)
+            raise TemplateError(f"{place}: {str(cause).rstrip('.')}. Mend the template.") from cause
+
+
+def _tojson(value: Any, indent: int | None = None) -> str:
+    if isinstance(value, jinja2.Undefined):
+        return str(value)  # raises, with the variable's name
+    return to_json(value, indent)
+
+
+def template_files(folders: Sequence[Path] = ()) -> dict[str, Path]:
+    """By name. The given folders come first, then ./templates, then those that ship."""
+    found: dict[str, Path] = {}
+    for folder in (*folders, Path("templates"), shipped("templates")):
+        for path in sorted(folder.glob("*")):
+            if path.suffix in _SUFFIXES and not path.name.startswith("."):
+                found.setdefault(path.stem, path)
+    return found
+
+
+def load_template(name: StrPath | None, model: ModelInfo, folders: Sequence[Path] = ()) -> Template:
+    """The template with this name or path. With none, the one that claims the model."""
+    files = template_files(folders)
+    if name is None:
+        return Template(_claimed(files, model) or files[model.template or DEFAULT], model)
+    if path := files.get(str(name)) or (Path(name) if Path(name).is_file() else None):
+        return Template(path, model)
+    raise TemplateError(f"There is no template, and no file, named {str(name)!r}. {suggest(str(name), files)}")
+
+
+def _claimed(files: dict[str, Path], model: ModelInfo) -> Path | None:
+    """A user's template beats a shipped one, a match in the name beats one in the family, and a longer one wins."""
+    claims = []
+    for path in files.values():
+        # ./templates may belong to another program, so only files that make a claim are run.
+        if not re.search(rb"\bset\s+models\b", path.read_bytes()):
+            continue
+        own = path.resolve().parent != shipped("templates").resolve()
+        for word in map(_squeeze, Template(path, model).settings.models):
+            in_name = word in _squeeze(model.name)
+            if in_name or word in _squeeze(model.family):
+                claims.append((own, in_name, len(word), path))
+    return max(claims)[-1] if claims else None
+
+
+def _squeeze(text: str) -> str:
+    return re.sub(r"[-_ ]", "", text.lower())

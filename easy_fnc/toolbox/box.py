@@ -1,0 +1,99 @@
+"""The toolbox: every tool that a model is offered."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from easy_fnc.errors import ToolboxError, suggest
+from easy_fnc.files import StrPath
+from easy_fnc.toolbox.formats import easyfnc_entry, openai_tool
+from easy_fnc.toolbox.from_function import tool_from_function
+from easy_fnc.toolbox.from_schema import tool_from_schema
+from easy_fnc.toolbox.loading import load_tools, read_source
+from easy_fnc.toolbox.tool import Tool
+
+
+class Toolbox:
+    """Functions, tools, and lists or toolboxes of them, under unique names. `a + b` joins two."""
+
+    def __init__(self, functions: Iterable[Any] = ()) -> None:
+        self._tools: dict[str, Tool] = {}
+        entries = list(_flatten(functions))
+        for entry in {id(entry): entry for entry in entries}.values():
+            tool = entry if isinstance(entry, Tool) else tool_from_function(entry)
+            if other := self._tools.get(tool.name):
+                raise ToolboxError(f"Two tools are named {tool.name!r}: {other.source} and {tool.source}. Rename one.")
+            self._tools[tool.name] = tool
+
+    @classmethod
+    def from_file(cls, path: StrPath) -> "Toolbox":
+        """The public functions that a Python file defines, plus those in its TOOLS list."""
+        return cls(load_tools(Path(path), read_source(Path(path))))
+
+    @classmethod
+    def from_schemas(cls, schemas: Iterable[Mapping[str, Any]]) -> "Toolbox":
+        """Tools that can be planned with but not run: OpenAI tools, bare function objects or EasyFNC entries."""
+        return cls(tool_from_schema(schema, source=f"schema {number}") for number, schema in enumerate(schemas, 1))
+
+    def easyfnc(self) -> list[dict[str, Any]]:
+        return [easyfnc_entry(tool) for tool in self]
+
+    def openai(self) -> list[dict[str, Any]]:
+        return [openai_tool(tool) for tool in self]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._tools)
+
+    def get(self, name: str) -> Tool | None:
+        return self._tools.get(name)
+
+    def __getitem__(self, name: str) -> Tool:
+        if name not in self._tools:
+            raise ToolboxError(f"There is no function {name!r}. {suggest(name, self._tools)}")
+        return self._tools[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tools
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools.values())
+
+    def __len__(self) -> int:
+        return len(self._tools)
+
+    def __add__(self, other: "Toolbox") -> "Toolbox":
+        return Toolbox([self, other])
+
+    def __repr__(self) -> str:
+        return f"Toolbox({self.names})"
+
+
+def _flatten(entries: Iterable[Any]) -> Iterator[Any]:
+    for entry in entries:
+        if isinstance(entry, list | tuple | Toolbox):
+            yield from _flatten(entry)
+        elif isinstance(entry, Tool) or callable(entry):
+            yield entry
+        elif registered := getattr(entry, "function", None):  # a schema from fn_to_fc.tool_schema
+            yield registered
+        else:
+            raise ToolboxError(f"{entry!r} is not a function. List the function itself, without quotes or brackets.")
+
+
+class WatchedFile:
+    """A functions file that is loaded again when it changes."""
+
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path)
+        self._source = read_source(self.path)
+        self.toolbox = Toolbox(load_tools(self.path, self._source))
+
+    def refresh(self) -> bool:
+        """Whether the tools changed. A broken edit raises, once, and the last good tools stay."""
+        source = read_source(self.path)
+        if source == self._source:
+            return False
+        self._source = source
+        self.toolbox = Toolbox(load_tools(self.path, source))
+        return True

@@ -1,0 +1,41 @@
+"""A tool as models and other programs see it."""
+
+import copy
+from typing import Any
+
+from easy_fnc.schemas import Schema, choices, fields, item_schema, type_name, without_null
+from easy_fnc.toolbox.tool import Tool
+
+
+def openai_tool(tool: Tool) -> dict[str, Any]:
+    function = {"name": tool.name, "description": tool.description, "parameters": copy.deepcopy(tool.parameters)}
+    return {"type": "function", "function": function}
+
+
+def easyfnc_entry(tool: Tool) -> dict[str, Any]:
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": [_entry(name, schema) for name, schema in tool.properties.items()],
+        "required": list(tool.required),
+        "returns": [_entry(f"{tool.name}_output", tool.returns, with_required=False)],
+    }
+
+
+def _entry(name: str, schema: Schema, with_required: bool = True) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": name, "type": type_name(schema)}
+    plain = without_null(schema)
+    entry |= {key: plain[key] for key in ("description", "format", "minimum", "maximum") if key in plain}
+    if allowed := choices(schema):
+        entry["enum"] = allowed
+    if "default" in schema:
+        entry["default"] = schema["default"]
+    if allowed := choices(item_schema(plain)):
+        entry["items"] = {"enum": allowed}
+    while item_schema(plain):
+        plain = without_null(item_schema(plain))
+    if members := fields(plain):
+        entry["fields"] = [_entry(key, member, with_required) for key, member in members.items()]
+        if with_required and plain.get("required"):
+            entry["required"] = list(plain["required"])
+    return entry

@@ -1,0 +1,133 @@
+"""A Python function as a tool."""
+
+import inspect
+import threading
+from collections.abc import Callable
+from functools import partial
+from inspect import Parameter
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
+
+from easy_fnc.errors import ToolboxError
+from easy_fnc.schemas import Schema, kind_of
+from easy_fnc.toolbox.annotations import adapter_for, evaluate, schema_of
+from easy_fnc.toolbox.descriptions import describe
+from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, infer_safety
+from easy_fnc.values import jsonable
+
+_EXTRA = "**"
+
+
+def tool_from_function(function: Callable[..., Any]) -> Tool:
+    inner, bound, options = _unwrap(function)
+    name = options.get("name") or getattr(function, "__name__", None) or getattr(inner, "__name__", "")
+    if name == "__call__":
+        name = type(function).__name__
+    if not name or name == "<lambda>":
+        raise ToolboxError(f"{function!r} has no name. Use def, or tool(name=...)(function).")
+    try:
+        return _build(function, inner, name, bound, options)
+    except Exception as cause:  # annotations are the user's code, and can fail in any way
+        reason = str(cause).partition("\n")[0]
+        raise ToolboxError(
+            f"Cannot describe {name} ({_place(inner)}): {reason}. Simplify its annotations, "
+            "or start its name with an underscore if it is not a tool."
+        ) from cause
+
+
+def _unwrap(function: Any) -> tuple[Any, set[str], dict[str, Any]]:
+    """The function behind partials and decorators, the keywords that they fix, and its @tool options."""
+    bound: set[str] = set()
+    options = getattr(function, OPTIONS_ATTRIBUTE, {})
+    while isinstance(function, partial):
+        bound |= function.keywords.keys()
+        function = function.func
+        options = options or getattr(function, OPTIONS_ATTRIBUTE, {})
+    function = inspect.unwrap(function)
+    if callable(function) and not (inspect.isroutine(function) or inspect.isclass(function)):
+        function = function.__call__
+    return function, bound, options
+
+
+def _place(function: Any) -> str:
+    code = getattr(function, "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)
+
+
+def _build(function: Callable[..., Any], inner: Any, name: str, bound: set[str], options: dict[str, Any]) -> Tool:
+    signature, said = inspect.signature(function), describe(inner)
+    parameters: Schema = {"type": "object", "properties": {}, "required": []}
+    adapters: dict[str, TypeAdapter[Any]] = {}
+    defaults: dict[str, FieldInfo] = {}
+    for parameter in signature.parameters.values():
+        if parameter.kind is Parameter.VAR_POSITIONAL or parameter.name in bound:
+            continue
+        annotation, default = _annotation(parameter.annotation, inner), parameter.default
+        if isinstance(default, FieldInfo):
+            annotation, defaults[parameter.name] = Annotated[annotation, default], default
+            default = Parameter.empty if default.is_required() else default.get_default(call_default_factory=True)
+        adapter = adapter_for(annotation)
+        if parameter.kind is Parameter.VAR_KEYWORD:
+            adapters[_EXTRA], parameters["additionalProperties"] = adapter, schema_of(adapter) or True
+            continue
+        adapters[parameter.name] = adapter
+        schema = parameters["properties"][parameter.name] = schema_of(adapter)
+        if description := said.parameters.get(parameter.name) or _annotated_text(annotation):
+            schema["description"] = description
+        if default is Parameter.empty:
+            parameters["required"].append(parameter.name)
+        elif kind_of(default) != "other" or schema.keys() - {"description"}:
+            schema["default"] = jsonable(default)
+    returns = _returns(signature.return_annotation, inner) | ({"description": said.returns} if said.returns else {})
+    return Tool(
+        name=name,
+        description=said.summary,
+        parameters=parameters,
+        returns=returns,
+        invoke=partial(_invoke, function, signature, defaults),
+        validators=lambda key: partial(_validate, None if key in bound else adapters.get(key) or adapters[_EXTRA]),
+        source=_place(inner),
+        parallel=options.get("parallel", False),
+        timeout=options.get("timeout"),
+        thread=threading.get_ident(),
+        **infer_safety(name, options.get("effects"), options.get("confirm")),
+    )
+
+
+def _annotation(written: Any, function: Any) -> Any:
+    try:
+        return Any if written is Parameter.empty else evaluate(written, function)
+    except NameError:  # imported only for type checkers
+        return Any
+
+
+def _annotated_text(annotation: Any) -> str:
+    return next((note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, str)), "")
+
+
+def _returns(written: Any, function: Any) -> Schema:
+    try:
+        return schema_of(adapter_for(_annotation(written, function)), "serialization")
+    except Exception:  # results are not validated, so an odd return type only hides its fields
+        return {}
+
+
+def _validate(adapter: TypeAdapter[Any] | None, value: Any) -> Any:
+    if adapter is None:
+        raise ValueError("it is fixed, and cannot be set")
+    try:
+        return adapter.validate_python((value,))[0]
+    except ValidationError as error:
+        reasons = [": ".join([*map(str, e["loc"][1:]), e["msg"]]) for e in error.errors()[:5]]
+        raise ValueError("; ".join(reasons)) from None
+
+
+def _invoke(
+    function: Callable[..., Any], signature: inspect.Signature, defaults: dict[str, FieldInfo], params: dict[str, Any]
+) -> Any:
+    keywords = {k: f.get_default(call_default_factory=True) for k, f in defaults.items() if k not in params} | params
+    positional = [p for p in signature.parameters.values() if p.kind is Parameter.POSITIONAL_ONLY]
+    leading = [keywords.pop(parameter.name, parameter.default) for parameter in positional]
+    return function(*leading, **keywords)

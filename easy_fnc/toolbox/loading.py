@@ -1,0 +1,68 @@
+"""Loading a user's functions.py."""
+
+import hashlib
+import inspect
+import linecache
+import sys
+import traceback
+import types
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from easy_fnc.errors import ToolboxError
+
+
+def read_source(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as cause:
+        raise ToolboxError(
+            f"Cannot read {path}: {cause.strerror}. Name your file with --functions, or create one: easy-fnc init"
+        ) from cause
+
+
+def load_tools(path: Path, source: bytes) -> list[Any]:
+    """Run the file, and give the public functions that it defines and the entries of its TOOLS list."""
+    module = _execute(path, source)
+    listed = getattr(module, "TOOLS", [])
+    if not isinstance(listed, list | tuple):
+        raise ToolboxError(f"{path}: TOOLS must be a list, such as TOOLS = [my_function].")
+    defined = [
+        value
+        for name, value in vars(module).items()
+        if not name.startswith("_")
+        and callable(value)
+        and not isinstance(value, partial)
+        and inspect.isfunction(function := inspect.unwrap(value))
+        and function.__module__ == module.__name__
+        and function.__name__ != "<lambda>"
+    ]
+    return [*defined, *listed]
+
+
+def _execute(path: Path, source: bytes) -> types.ModuleType:
+    # Compiled afresh: cached bytecode would miss an edit made within the same second.
+    path = path.resolve()
+    module = types.ModuleType(f"{path.stem.replace('.', '_')}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    module.__file__ = str(path)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # last, so that a neighbouring file cannot shadow a package
+    linecache.cache.pop(str(path), None)
+    previous = sys.modules.get(module.__name__, module)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as cause:
+        sys.modules[module.__name__] = previous
+        raise ToolboxError(_explain(path, source, cause)) from cause
+    return module
+
+
+def _explain(path: Path, source: bytes, error: BaseException) -> str:
+    if b"\0" in source or (isinstance(error, SyntaxError) and "utf-8" in str(error).lower()):
+        return f"{path} is not UTF-8 text. Save it as UTF-8."
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}. Mend that line."
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    return f"{path}, line {lines[-1] if lines else 1}: {type(error).__name__}: {error}. Mend that line."
