@@ -55,6 +55,8 @@ class Model:
     template: Template
     limits: Limits
     options: dict[str, Any] = field(default_factory=dict)  # on top of the template's
+    prompt_tokens: int = 0  # in all, so far
+    generated_tokens: int = 0
 
     def generate(self, on_text: OnText | None = None, **parts: Any) -> Completion:
         # A repeat penalty would punish the very names and values that a call must copy.
@@ -62,7 +64,10 @@ class Model:
         if stop := options.pop("stop", None):
             parts.setdefault("stop", stop)
         parts.setdefault("max_tokens", self.limits.reply_tokens)
-        return self.backend.generate(Prompt(options=options, **parts), on_text)
+        completion = self.backend.generate(Prompt(options=options, **parts), on_text)
+        self.prompt_tokens += completion.prompt_tokens
+        self.generated_tokens += completion.generated_tokens
+        return completion
 
     def whole(self, on_text: OnText | None = None, **parts: Any) -> Completion:
         """Like `generate`, but a reply that was cut by length is an error."""

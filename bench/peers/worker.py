@@ -1,0 +1,139 @@
+"""Runs one peer framework, in the peers' own environment: a task in on each line, an outcome out.
+
+Usage: worker.py PEER OLLAMA_URL MODEL
+"""
+
+import functools
+import inspect
+import json
+import os
+import runpy
+import sys
+import time
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import typing_extensions
+
+# pydantic refuses typing.TypedDict below Python 3.12, which would stop a peer before it starts.
+typing.TypedDict = typing_extensions.TypedDict  # type: ignore[assignment]
+
+ROUNDS = 5
+REPLY_TOKENS = 256
+SYSTEM = "Use the tools when they help. When you have what you need, answer the user briefly in plain words."
+
+Function = Callable[..., Any]
+Ask = Callable[[str], tuple[str, int]]  # a request -> the answer and the tokens generated
+
+
+def ollama_loop(functions: list[Function], url: str, model: str) -> Ask:
+    import ollama
+
+    client, by_name = ollama.Client(url, trust_env=False), {f.__name__: f for f in functions}
+    messages: list[Any] = [{"role": "system", "content": SYSTEM}]
+
+    def ask(request: str) -> tuple[str, int]:
+        messages.append({"role": "user", "content": request})
+        tokens = 0
+        for _ in range(ROUNDS):
+            reply = client.chat(model, messages, tools=functions, options={"num_predict": REPLY_TOKENS})
+            tokens += reply.eval_count or 0
+            messages.append(reply.message)
+            if not reply.message.tool_calls:
+                return reply.message.content or "", tokens
+            for call in reply.message.tool_calls:
+                try:
+                    result = by_name[call.function.name](**call.function.arguments)
+                except Exception as error:
+                    result = f"{type(error).__name__}: {error}"
+                messages.append({"role": "tool", "tool_name": call.function.name, "content": str(result)})
+        raise RuntimeError(f"still calling after {ROUNDS} rounds")
+
+    return ask
+
+
+def pydantic_ai(functions: list[Function], url: str, model: str) -> Ask:
+    from pydantic_ai import Agent, ModelRetry, UsageLimits
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.ollama import OllamaProvider
+
+    def retrying(function: Function) -> Function:
+        @functools.wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return function(*args, **kwargs)
+            except Exception as error:
+                raise ModelRetry(f"{type(error).__name__}: {error}") from error
+
+        return call
+
+    agent = Agent(
+        OpenAIChatModel(model, provider=OllamaProvider(base_url=f"{url}/v1")),
+        instructions=SYSTEM,
+        tools=[retrying(function) for function in functions],
+        retries=3,
+        model_settings={"temperature": 0, "extra_body": {"max_tokens": REPLY_TOKENS}},
+    )
+    history: list[Any] = []
+
+    def ask(request: str) -> tuple[str, int]:
+        result = agent.run_sync(request, message_history=history, usage_limits=UsageLimits(request_limit=ROUNDS))
+        history[:] = result.all_messages()
+        return result.output, sum(m.usage.output_tokens for m in result.new_messages() if m.kind == "response")
+
+    return ask
+
+
+def smolagents(functions: list[Function], url: str, model: str) -> Ask:
+    from smolagents import CodeAgent, OpenAIServerModel, tool
+
+    for function in functions:  # it refuses a function whose docstring does not list every argument
+        names = "".join(f"\n    {name}: {name.replace('_', ' ')}" for name in inspect.signature(function).parameters)
+        function.__doc__ = f"{function.__doc__}\n\nArgs:{names}" if names else function.__doc__
+    served = OpenAIServerModel(model, api_base=f"{url}/v1", api_key="none", temperature=0, max_tokens=REPLY_TOKENS)
+    # After its last step it asks once more, for the answer.
+    agent = CodeAgent([tool(function) for function in functions], served, max_steps=ROUNDS - 1, verbosity_level=-1)
+
+    def ask(request: str) -> tuple[str, int]:
+        before = agent.monitor.total_output_token_count
+        return str(agent.run(request, reset=False)), agent.monitor.total_output_token_count - before
+
+    return ask
+
+
+PEERS = {"ollama": ollama_loop, "pydantic-ai": pydantic_ai, "smolagents": smolagents}
+
+
+def recorded(function: Function, calls: list[dict[str, Any]]) -> Function:
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        result = function(*args, **kwargs)
+        calls.append({"name": function.__name__, "params": inspect.signature(function).bind(*args, **kwargs).arguments})
+        return result
+
+    return call
+
+
+def attempt(task: dict[str, Any], peer: str, url: str, model: str) -> dict[str, Any]:
+    calls: list[dict[str, Any]] = []
+    members = runpy.run_path(task["toolbox"], run_name="toolbox").values()
+    functions = [recorded(f, calls) for f in members if inspect.isfunction(f) and f.__module__ == "toolbox"]
+    ask = PEERS[peer](functions, url, model)
+    for request in (*task["before"], task["request"]):
+        calls.clear()
+        outcome: dict[str, Any] = {"calls": calls}
+        started = time.perf_counter()
+        try:
+            outcome["answer"], outcome["tokens"] = ask(request)
+        except Exception as error:
+            outcome["error"] = f"{type(error).__name__}: {error}"[:300]
+        outcome["seconds"] = time.perf_counter() - started
+    return outcome
+
+
+if __name__ == "__main__":
+    with os.fdopen(os.dup(1), "w") as outcomes:
+        os.dup2(2, 1)  # whatever a peer prints stays out of the outcomes
+        for line in sys.stdin:
+            print(json.dumps(attempt(json.loads(line), *sys.argv[1:]), default=str), file=outcomes, flush=True)

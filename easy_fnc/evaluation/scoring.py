@@ -1,0 +1,74 @@
+"""The scoring rule. It looks only at the calls that ran and at the answer, so it is the same for any framework."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from easy_fnc.evaluation.tasks import ExpectedCall, Task
+from easy_fnc.values import to_json
+
+
+@dataclass
+class Outcome:
+    calls: list[dict[str, Any]] = field(default_factory=list)  # the `name` and `params` of each that ran and returned
+    answer: str = ""
+    error: str = ""
+    seconds: float = 0.0
+    tokens: int = 0  # generated
+
+
+@dataclass
+class Verdict:
+    problems: list[str]
+    wrong_effects: int
+
+
+def score(task: Task, outcome: Outcome) -> Verdict:
+    problems = []
+    if outcome.error or not outcome.answer.strip():
+        problems.append(f"no answer: {outcome.error or 'it is empty'}")
+    elif task.answer and not any(text.casefold() in outcome.answer.casefold() for text in task.answer):
+        problems.append(f"the answer lacks {' or '.join(map(repr, task.answer))}")
+    paired = _pair(task.calls, outcome.calls)
+    problems += [f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(task.calls) if at not in paired.values()]
+    extra = [call for at, call in enumerate(outcome.calls) if at not in paired]
+    problems += [
+        f"ran {call['name']}({to_json(call['params'])})"
+        for call in extra
+        if task.kind == "chat" or call["name"] in task.effects
+    ]
+    return Verdict(problems, sum(call["name"] in task.effects for call in extra))
+
+
+def _pair(expected: list[ExpectedCall], ran: list[dict[str, Any]]) -> dict[int, int]:
+    """The most pairs of a call that ran and an expected one: a loose expectation must not take a strict one's call."""
+    paired: dict[int, int] = {}
+
+    def place(wanted: int, tried: set[int]) -> bool:
+        for at, call in enumerate(ran):
+            if at not in tried and _same_call(expected[wanted], call):
+                tried.add(at)
+                if at not in paired or place(paired[at], tried):
+                    paired[at] = wanted
+                    return True
+        return False
+
+    for wanted in range(len(expected)):
+        place(wanted, set())
+    return paired
+
+
+def _same_call(expected: ExpectedCall, call: dict[str, Any]) -> bool:
+    given = call["params"]
+    return expected.name == call["name"] and all(k in given and _same(v, given[k]) for k, v in expected.params.items())
+
+
+def _same(expected: Any, value: Any) -> bool:
+    if isinstance(expected, dict) and expected.keys() == {"contains"}:
+        return str(expected["contains"]).casefold() in str(value).casefold()
+    if isinstance(expected, dict) and isinstance(value, dict):
+        return expected.keys() == value.keys() and all(_same(item, value[key]) for key, item in expected.items())
+    if isinstance(expected, list) and isinstance(value, list):
+        return len(expected) == len(value) and all(map(_same, expected, value))
+    if isinstance(expected, str) and isinstance(value, str):
+        return expected.casefold() == value.casefold()
+    return isinstance(expected, bool) == isinstance(value, bool) and bool(expected == value)

@@ -1,0 +1,1 @@
+def shortlist(*a): return a[0]
