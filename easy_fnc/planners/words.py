@@ -12,8 +12,11 @@ _GRAMMAR = """a an the this that these those it its i me my mine we us our you y
 is are was were be been being am do does did done have has had will would can could shall should may might must
 to of in on at by for from with about as into onto over up out off and or but so if then than not no yes also too
 what which who whom whose where when why how there here s t d ll m re ve please just now some any each every all
-one given specified specific based using want need like let"""
+one given specified specific based using want need like let someone something somebody anything much many more"""
 FUNCTION_WORDS = frozenset(_GRAMMAR.split())
+_FETCHING = ("get", "find", "list", "fetch", "search", "look", "lookup", "show", "retrieve", "calculate", "compute")
+# Stems that any function's name or description may hold, and that so tell none apart.
+GENERIC = frozenset("get find fetch look lookup show retriev calcul comput return give tell say id user valu result".split())
 
 
 @lru_cache(maxsize=50_000)
@@ -44,3 +47,10 @@ def schema_text(schema: Schema, descriptions: bool = True) -> str:
 
 def tool_text(tool: Tool) -> str:
     return " ".join([tool.name, tool.name, tool.description, schema_text(tool.parameters), schema_text(tool.returns)])
+
+
+def bare_name(function: str) -> str:
+    """A name for a function's result: `top_song` for `music.getTopSong`."""
+    words = split_name(function.rpartition(".")[2])
+    name = "_".join(words[1:] if words[1:] and words[0] in _FETCHING else words)
+    return name if name.isidentifier() else f"result_{name}"

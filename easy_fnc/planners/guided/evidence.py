@@ -1,0 +1,124 @@
+"""How well a plan agrees with the request: its functions, its values, and what it leaves out."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from easy_fnc.planners.guided import costs
+from easy_fnc.planners.guided.expressions import Node, leaves, spell
+from easy_fnc.planners.guided.feeds import feeds
+from easy_fnc.planners.guided.request import Request, is_plain_words, rescales, shape_words
+from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
+from easy_fnc.planners.words import GENERIC, stems, tokens
+from easy_fnc.schemas import choices
+from easy_fnc.toolbox import Tool, Toolbox
+
+
+class Evidence:
+    def __init__(self, request: Request, toolbox: Toolbox, recent: Iterable[str] = ()) -> None:
+        """`recent` names the functions of the turn before, which a follow-up need not mention again."""
+        self.request, self.toolbox, self.recent = request, toolbox, set(recent)
+        self.weights = {cue: weight for cue in request.cues if (weight := self._weight(cue))}
+
+    def _weight(self, cue: str) -> float:
+        weight = 0.0
+        for words in map(vocabulary, self.toolbox):
+            if cue in words.name | words.allowed:
+                return costs.NEGLECTED_NAME
+            if cue in words.returns:
+                weight = costs.NEGLECTED_FIELD
+            elif cue in words.description:
+                weight = weight or costs.NEGLECTED_DESCRIPTION
+        return weight
+
+    def mentions(self, tool: Tool, beside: Iterable[Tool] = ()) -> bool:
+        """Whether the request has a word for this function that the functions `beside` it do not explain."""
+        words = vocabulary(tool)
+        own = words.name | words.description | (set() if tool.effects else words.returns | words.allowed)
+        others = (vocabulary(other).name | vocabulary(other).description for other in beside if other is not tool)
+        return bool(self.request.cues & own.difference(*others))
+
+    def denial(self, tool: Tool) -> float:
+        return costs.FORBIDDEN if self.request.denied & vocabulary(tool).name else 0.0
+
+    def neglect(self, nodes: Sequence[Node]) -> float:
+        """The cost of the words and values in the request that these calls do not account for."""
+        request = self.request
+        values = [value for node in nodes for value in leaves(node.arguments) if isinstance(value, str | int | float)]
+        written = {token for value in values for token in tokens(str(value))}
+        tools = [self.toolbox[node.name] for node in nodes if node.name in self.toolbox]
+        explained = set[str]().union(*(vocabulary(tool).all for tool in tools))
+        # A function's name inside a text may be just text, or a call that was not made.
+        cost = sum(w / 3 if cue in written else w for cue, w in self.weights.items() if cue not in explained)
+        numbers = [value for value in values if not isinstance(value, str | bool)]
+        repeats = Counter(map(spell, nodes)).values()
+        for number in request.numbers:
+            found = number in numbers or number in repeats or set(tokens(f"{number:g}")) <= written
+            cost += 0 if found or any(rescales(number, value) for value in numbers) else costs.NEGLECTED_VALUE
+        cost += sum(costs.NEGLECTED_VALUE for text in request.codes + request.quoted if not set(tokens(text)) & written)
+        cost += sum(costs.NEGLECTED_VALUE for text in request.codes if set(tokens(text)) & written > set() and not set(tokens(text)) <= written)
+        names = {token for name in request.names for token in tokens(name)}
+        return cost + costs.NEGLECTED_NAME * len(names - written - explained - self.weights.keys())
+
+    def talk(self) -> float:
+        """The cost of calling nothing. Names and numbers are as common in talk as in requests; codes are not."""
+        cost = sum(self.weights.values()) + costs.NEGLECTED_VALUE * len(self.request.codes)
+        return min(cost, costs.CHAT_NEGLECT_CAP)
+
+    def choice(self, slot: Slot, value: Any) -> float:
+        """The cost of an enum's value or a boolean."""
+        if isinstance(value, bool):
+            stated = bool((slot.words - GENERIC) & self.request.cues)
+        else:
+            stated = bool(self.request.source.count(str(value)) or set(stems(str(value))) & self.request.cues)
+        if stated:
+            return 0.0
+        return costs.FROM_EARLIER if self.request.earlier.count(str(value)) else costs.UNSTATED_CHOICE
+
+    def literal(self, slot: Slot, value: str | float, doubt: float, beside: Sequence[Any]) -> float:
+        """The cost of a text or a number. `beside` holds the other values of the same statement."""
+        misplaced = self._misplaced(slot, value) if isinstance(value, str) else 0.0
+        if isinstance(value, str) and self._is_placeholder(slot, value):
+            return self._invented(slot, 1.0) + costs.COMPOSED
+        if count := self.request.source.count(value):
+            return misplaced + (costs.USED_TWICE if beside.count(value) >= count else 0.0)
+        if self.request.earlier.count(value):
+            return misplaced + costs.FROM_EARLIER
+        if slot.identifier:
+            return self._invented(slot, doubt)
+        if not isinstance(value, str):
+            if value in self.request.counts:
+                return 0.0
+            derived = self.request.has_amount or any(rescales(number, value) for number in self.request.numbers)
+            return costs.DERIVED if derived else self._invented(slot, doubt)
+        words = set(stems(value) or tokens(value)) - vocabulary(slot.tool).all or set(tokens(value))
+        known = sum(bool(self.request.source.count(word) or f" {word} " in self.request.source.words) for word in words)
+        if not known:
+            return misplaced + self._invented(slot, doubt)
+        return misplaced + costs.DERIVED / 2 + costs.COMPOSED * (1 - known / len(words))
+
+    def _invented(self, slot: Slot, doubt: float) -> float:
+        if slot.identifier:
+            return math.inf if slot.tool.effects else costs.INVENTED_IDENTIFIER
+        return costs.UNGROUNDED + slot.tool.effects * costs.COMPOSED + costs.DOUBT * doubt
+
+    def _is_placeholder(self, slot: Slot, text: str) -> bool:
+        """Such as "someone", or "city" for a city."""
+        if text in self.request.quoted or choices(slot.schema):
+            return False
+        return set(stems(text)) <= slot.words | vocabulary(slot.tool).name and (is_plain_words(text) or not text.strip())
+
+    def _misplaced(self, slot: Slot, text: str) -> float:
+        others = [tool for tool in self.toolbox if tool is not slot.tool]
+        fits = {tool: min(feeds(tool, tool.returns, slot, self.request.cues).values(), default=math.inf) for tool in others}
+        shape = shape_words(text)
+        if shape and not shape & (slot.words | slot.described):
+            return costs.MISPLACED * any(shape & vocabulary(t).parameters and fits[t] <= costs.UNRELATED for t in others)
+        if text in self.request.quoted or not is_plain_words(text):
+            return 0.0
+        if slot.identifier and any(cost <= costs.RELATED for cost in fits.values()):
+            return costs.MISPLACED
+        words = set(stems(text))
+        describes = (tool for tool in others if len(words & vocabulary(tool).all) > len(words) / 2)
+        return costs.MISPLACED * any(fits[tool] <= costs.UNRELATED for tool in describes)

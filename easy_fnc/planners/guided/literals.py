@@ -1,0 +1,39 @@
+"""Getting one text or one number out of the model."""
+
+import json
+import re
+from contextlib import suppress
+
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.markup import restore
+
+_LEAST_TOKENS = 200
+_MOST_QUOTES = 50
+
+
+def write_text(oracle: Oracle, before: str, longest_copy: int) -> tuple[str | None, float]:
+    """A string's content and the model's doubt about it; None if it does not end."""
+    body, doubts = "", []
+    for _ in range(_MOST_QUOTES):
+        piece, doubt = oracle.write(f'{before}"{body}', ['"'], _LEAST_TOKENS + longest_copy)
+        if piece is None:
+            break
+        body += piece
+        doubts.append(doubt)
+        if (len(body) - len(body.rstrip("\\"))) % 2 == 0:
+            with suppress(ValueError):  # an escape that JSON lacks, as in a Windows path, stays as written
+                body = json.loads(f'"{body}"', strict=False)
+            return restore(body), doubts[0]
+        body += '"'
+    return None, 0.0
+
+
+def write_number(oracle: Oracle, before: str, whole: bool) -> tuple[float | None, float]:
+    # A model goes astray after a space, which belongs to the token that follows it.
+    piece, doubt = oracle.write(before.rstrip(" "), [",", ")", "]", "}", "(", "_", '"'], 32)
+    if not (found := re.fullmatch(r"\s*(-?\d+)(\.\d+)?([eE][-+]?\d{1,2})?\s*", piece or "")):
+        return None, doubt
+    if not found[2] and not found[3]:
+        return int(found[1]), doubt
+    number = float(found[0])
+    return (int(number) if number.is_integer() else None) if whole else number, doubt

@@ -1,0 +1,73 @@
+"""Finding the cheapest plan, by writing it again with one choice changed at a time."""
+
+import heapq
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_MARGIN = 0.5  # a fork that cannot gain this much is not worth a request
+_LEAST_DETOUR = 12  # requests for second thoughts; a long plan gets as many as its first draft took
+_MOST_ATTEMPTS = 300
+
+
+class DeadEnd(Exception):
+    """This attempt cannot be finished, or cannot beat the best one."""
+
+
+@dataclass(order=True)
+class _Fork:
+    regret: float  # how much dearer its choices were than the cheapest on offer
+    cost: float
+    choices: tuple[int, ...]
+
+
+@dataclass
+class Attempt:
+    """Repeats the choices that it was given, then takes the cheapest option each time."""
+
+    start: _Fork
+    bound: float
+    cost: float = 0.0
+    made: list[int] = field(default_factory=list)
+    forks: list[_Fork] = field(default_factory=list)
+
+    def choose(self, costs: Mapping[T, float]) -> T:
+        ranked = sorted((option for option in costs if costs[option] < math.inf), key=costs.__getitem__)
+        if not ranked:
+            raise DeadEnd
+        if len(self.made) < len(self.start.choices):
+            self.made.append(self.start.choices[len(self.made)])
+        else:
+            for rank, option in enumerate(ranked[1:], 1):
+                regret = self.start.regret + costs[option] - costs[ranked[0]]
+                self.forks.append(_Fork(regret, self.cost + costs[option], (*self.made, rank)))
+            self.made.append(0)
+        self.charge(costs[ranked[self.made[-1]]])
+        return ranked[self.made[-1]]
+
+    def charge(self, cost: float) -> None:
+        self.cost += cost
+        if self.cost >= self.bound:
+            raise DeadEnd
+
+
+def cheapest(write: Callable[[Attempt], T], requests: Callable[[], int]) -> T | None:
+    """`write` makes its choices through the attempt. `requests` says how many the model has had so far."""
+    forks, best, bound, budget = [_Fork(0, 0, ())], None, math.inf, math.inf
+    for _ in range(_MOST_ATTEMPTS):
+        while forks and forks[0].cost >= bound - _MARGIN:
+            heapq.heappop(forks)
+        if not forks or requests() >= budget:
+            break
+        attempt = Attempt(heapq.heappop(forks), bound)
+        try:
+            best, bound = write(attempt), attempt.cost
+            budget = min(budget, requests() + max(_LEAST_DETOUR, requests()))
+        except DeadEnd:
+            pass
+        for fork in attempt.forks:
+            heapq.heappush(forks, fork)
+    return best

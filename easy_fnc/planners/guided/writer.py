@@ -1,0 +1,316 @@
+"""Writing one plan, goal first: the call that gives the result, with calls nested in it for what it lacks."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from easy_fnc.plan.references import Path
+from easy_fnc.planners.guided import costs
+from easy_fnc.planners.guided.evidence import Evidence
+from easy_fnc.planners.guided.expressions import Missing, Node, Use, leaves, spell, spell_path
+from easy_fnc.planners.guided.feeds import feeds, is_opaque, shape_of
+from easy_fnc.planners.guided.literals import write_number, write_text
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.search import Attempt, DeadEnd
+from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
+from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.words import GENERIC
+from easy_fnc.schemas import Schema, choices, fields, kinds, without_null
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.arguments import convert_argument
+
+_DEEPEST = 5
+_OPENINGS = {"string": ['"'], "number": list("0123456789"), "boolean": ["True", "False"], "array": ["["], "object": ["{"]}
+_ASK = "ask"
+_ONE_ITEM = re.compile(r"(?i)\b(?:first|top|best)\b")
+_EVERY_ITEM = re.compile(r"(?i)\b(?:each|all|every\w*)\b")
+
+
+@dataclass
+class Brief:
+    """What stays the same for every attempt at one request."""
+
+    oracle: Oracle
+    evidence: Evidence
+    goals: list[Tool]
+    opening: str
+    separator: str
+    chat: str | None  # the name that stands for no call; None if a call is required
+    finished: list[Node] = field(default_factory=list)  # earlier calls, whose results are at hand
+    failed: set[str] = field(default_factory=set)  # plans not to try again
+
+
+class Writer:
+    def __init__(self, brief: Brief, attempt: Attempt) -> None:
+        self.brief, self.attempt = brief, attempt
+        self.oracle, self.evidence, self.request = brief.oracle, brief.evidence, brief.evidence.request
+        self.text = f"{brief.opening} "
+        self.statements: list[Node] = []
+        self.missing: list[Missing] = []
+        self.nodes: list[Node] = []  # every call that is complete
+        self._open: list[Tool] = []  # the calls being written, outermost first
+        self._values: list[Any] = []  # the literals of the statement being written
+        self._fed: set[tuple[Node, Path, str]] = set()  # which function has taken which part of a result
+
+    def write(self) -> "Writer":
+        neglect = math.inf
+        while tool := self._goal():
+            self._values = []
+            node = self._call(tool)
+            self._weigh_statement(node, neglect)
+            self.nodes.append(node)
+            self.statements.append(node)
+            neglect = self.evidence.neglect(self.nodes)
+            if not self._goes_on(neglect):
+                break
+            self.text += self.brief.separator
+        self.statements = [node for node in self.statements if not self._is_used(node)]
+        if self.brief.separator.join(map(spell, self.statements)) in self.brief.failed:
+            raise DeadEnd
+        return self
+
+    def _goal(self) -> Tool | None:
+        options: dict[Tool | None, list[str]] = {tool: [f"{defuse(tool.name)}("] for tool in self.brief.goals}
+        if self.brief.chat and not self.statements:
+            options[None] = [f"{self.brief.chat}("]
+        opinion = self.oracle.surprise(self.text, options)
+        return self.attempt.choose({t: min(opinion[t], costs.GOAL_OPINION_CAP) + self._goal_cost(t) for t in options})
+
+    def _goal_cost(self, tool: Tool | None) -> float:
+        evidence = self.evidence
+        if tool is None:
+            return costs.GIVING_UP if self.brief.failed else costs.CHAT + evidence.talk()
+        used = [evidence.toolbox[node.name] for node in self.nodes if node.name in evidence.toolbox]
+        if evidence.mentions(tool, used) or tool in used or (not used and tool.name in evidence.recent):
+            return evidence.denial(tool)
+        extra = costs.UNMENTIONED_EFFECT if tool.effects else costs.UNMENTIONED_EXTRA
+        return evidence.denial(tool) + (extra if used else costs.UNMENTIONED_GOAL)
+
+    def _weigh_statement(self, node: Node, neglect_before: float) -> None:
+        tool, twins = self.evidence.toolbox[node.name], [n for n in self.statements if spell(n) == spell(node)]
+        if twins:
+            if tool.effects or not self._may_repeat(len(twins) + 1):
+                raise DeadEnd
+        elif self.evidence.neglect([*self.nodes, node]) >= neglect_before:
+            self.attempt.charge(costs.IDLE_STATEMENT * (1 + tool.effects) * (not self._has_new_value(node)))
+        reads = (other for other in self.statements if not self.evidence.toolbox[other.name].effects)
+        if tool.effects and any(not self._is_used(other) for other in reads):
+            self.attempt.charge(costs.UNUSED_READ)
+
+    def _has_new_value(self, node: Node) -> bool:
+        earlier = [value for other in self.statements if other.name == node.name for value in leaves(other.arguments)]
+        return bool(earlier) and any(v not in earlier and self.request.source.count(v) for v in self._values)
+
+    def _may_repeat(self, times: int) -> bool:
+        return any(times <= count <= 12 for count in (*self.request.counts, *self.request.numbers))
+
+    def _is_used(self, node: Node) -> bool:
+        return any(source is node for source, _, _ in self._fed)
+
+    def _goes_on(self, neglect: float) -> bool:
+        lists_more = re.search(r",|&|\band\b|\bthen\b", self.request.text) or self._may_repeat(2)
+        if not neglect and not lists_more:
+            return False
+        chance = self.oracle.chance(self.text, self.brief.separator)
+        odds = math.log(chance / (1 - chance))
+        more, stop = (min(max(value, 0), costs.GOING_ON_CAP) for value in (-odds, odds))
+        return self.attempt.choose({False: stop + neglect, True: more})
+
+    def _call(self, tool: Tool) -> Node:
+        self.text += f"{defuse(tool.name)}("
+        self._open.append(tool)
+        node = Node(tool.name, self._members(Slot(tool, "", tool.parameters), "{}=", ")"))
+        self._open.pop()
+        if len(node.mapped_over) > 1:
+            raise DeadEnd
+        return node
+
+    def _members(self, holder: Slot, label: str, closing: str) -> dict[str, Any]:
+        """The arguments of a call or the fields of an object: the required ones, then those that the model picks."""
+        values: dict[str, Any] = {}
+        slots = [holder.member(name) for name in fields(holder.schema)]
+        required = without_null(holder.schema).get("required", [])
+        while rest := [slot for slot in slots if slot.name not in values]:
+            labels = {slot: ", " * bool(values) + label.format(defuse(slot.name)) for slot in rest}
+            due = min((slot for slot in rest if slot.required), key=lambda s: required.index(s.name), default=None)
+            if not (slot := due or self._optional(labels, closing)):
+                break
+            self.text += labels[slot]
+            values[slot.name] = self._value(slot)
+            if not holder.name:
+                self._validate(slot, values[slot.name])
+        self.text += closing
+        return values
+
+    def _optional(self, labels: dict[Slot, str], closing: str) -> Slot | None:
+        options: dict[Slot | None, list[str]] = {None: [closing], **{slot: [text] for slot, text in labels.items()}}
+        return self.attempt.choose(self._opinion(options))
+
+    def _validate(self, slot: Slot, value: Any) -> None:
+        if not any(isinstance(part, Use | Missing) for part in leaves(value)):
+            try:
+                convert_argument(slot.tool, slot.name, value)
+            except ValueError:
+                raise DeadEnd from None
+
+    def _opinion(self, options: dict[Any, list[str]]) -> dict[Any, float]:
+        opinion = self.oracle.surprise(self.text, options)
+        return {option: min(costs.VALUE_OPINION * value, costs.VALUE_OPINION_CAP) for option, value in opinion.items()}
+
+    def _value(self, slot: Slot) -> Any:
+        wanted = {kind.replace("integer", "number") for kind in kinds(slot.schema)} - {"null"} or set(_OPENINGS)
+        sources = self._sources(slot)
+        spellings: dict[Any, list[str]] = {kind: _OPENINGS[kind] for kind in _OPENINGS if kind in wanted}
+        options = self._opinion(spellings | {tool: [f"{defuse(tool.name)}("] for tool in sources})
+        options |= {tool: options[tool] + cost for tool, cost in sources.items()}
+        if slot.required and self.brief.chat:
+            options[_ASK] = costs.ASKING_MORE if self.missing else costs.ASKING
+        # A literal is written before the choice is made only if it is the favourite, as writing takes time.
+        favourite, paid = min(options, key=options.__getitem__), 0.0
+        if favourite in ("string", "number"):
+            paid = min(self._literals(slot, favourite).values(), default=math.inf)
+            options[favourite] += paid
+        chosen = self.attempt.choose(options)
+        if isinstance(chosen, Tool):
+            return self._use(chosen, slot)
+        if chosen == "array":
+            return self._list(slot)
+        if chosen == "object":
+            return self._object(slot)
+        if chosen == _ASK:
+            self.missing.append(value := Missing(slot.tool.name, slot.name))
+        else:
+            credit = paid if chosen == favourite else 0.0
+            value = self.attempt.choose({v: cost - credit for v, cost in self._literals(slot, chosen).items()})
+            self._values.append(value)
+        self.text += spell(value)
+        return value
+
+    def _literals(self, slot: Slot, kind: str) -> dict[Any, float]:
+        """The model's value, and others from the request in case that one is wrong."""
+        listed = [value for value in choices(slot.schema) if isinstance(value, str | int | float)]
+        if allowed := listed or [True, False] * (kind == "boolean"):
+            opinion = self._opinion({value: [spell(value)] for value in allowed})
+            return {value: opinion[value] + self.evidence.choice(slot, value) for value in allowed}
+        value: str | float | None
+        others: list[Any]
+        if kind == "string":
+            value, doubt = write_text(self.oracle, self.text, len(self.request.text))
+            others = self.request.codes if slot.identifier else self.request.quoted
+        else:
+            whole = "number" not in kinds(slot.schema) and bool(kinds(slot.schema))
+            value, doubt = write_number(self.oracle, self.text, whole)
+            others = [int(n) if n.is_integer() else n for n in self.request.numbers if n.is_integer() or not whole]
+        found = {} if value is None else {value: self.evidence.literal(slot, value, doubt, self._values)}
+        taken = [*self._values, *(part for node in self.nodes for part in leaves(node.arguments))]
+        for other in [other for other in others if other not in taken and other not in found][:3]:
+            found[other] = costs.SECOND_CHOICE + costs.DERIVED + self.evidence.literal(slot, other, 0, self._values)
+        if not self.brief.chat:  # nobody can be asked, so a doubtful value beats none
+            return {value: min(cost, 2 * costs.INVENTED_IDENTIFIER) for value, cost in found.items()}
+        return found
+
+    def _list(self, slot: Slot) -> list[Any]:
+        self.text += "["
+        items = [self._value(slot.item(0))]
+        while not isinstance(items[-1], Missing) and self.attempt.choose(self._opinion({True: [","], False: ["]"]})):
+            self.text += ", "
+            items.append(self._value(slot.item(len(items))))
+        self.text += "]"
+        return items
+
+    def _object(self, slot: Slot) -> dict[str, Any]:
+        self.text += "{"
+        if fields(slot.schema):
+            return self._members(slot, '"{}": ', "}")
+        members: dict[str, Any] = {}
+        while not members or self.attempt.choose(self._opinion({True: [","], False: ["}"]})):
+            self.text += ", " * bool(members)
+            key, _ = write_text(self.oracle, self.text, 0)
+            if key is None or key in members:
+                raise DeadEnd
+            self.text += f"{spell(key)}: "
+            members[key] = self._value(slot.member(key))
+        self.text += "}"
+        return members
+
+    def _sources(self, slot: Slot) -> dict[Tool, float]:
+        """The functions whose result could fill the slot, with the least that each would cost."""
+        found = {}
+        for tool in self.evidence.toolbox if len(self._open) < _DEEPEST else ():
+            ways = [cost + min(paths.values()) for node, cost in self._ways(tool).items() if (paths := self._paths(tool, node, slot))]
+            if ways and min(ways) < costs.ASKING:
+                found[tool] = min(ways)
+        return found
+
+    def _ways(self, tool: Tool) -> dict[Node | None, float]:
+        """A new call (None), or a result that is already there."""
+        evidence, mentioned = self.evidence, self.evidence.mentions(tool, self._open)
+        if mentioned:
+            fresh = 0.0
+        elif tool.effects:
+            fresh = costs.UNMENTIONED_EFFECT
+        else:
+            fresh = costs.UNMENTIONED_STEP if tool.required and kinds(tool.returns) else costs.UNMENTIONED_EXTRA
+        fresh += evidence.denial(tool) + costs.RECURSION * self._open.count(tool)
+        ways: dict[Node | None, float] = {None: fresh}
+        if waiting := [node for node in self.statements if node.name == tool.name and not self._is_used(node)]:
+            return {waiting[0]: 0.0, None: fresh + costs.SECOND_CHOICE}
+        if done := [node for node in self.brief.finished if node.name == tool.name]:
+            again = not self.brief.failed and vocabulary(tool).name - GENERIC <= self.request.cues
+            ways[done[-1]] = costs.SECOND_CHOICE if again else 0.0 if self.brief.failed else costs.NAMED_ALIKE
+        return ways
+
+    def _returns(self, tool: Tool, node: Node | None) -> Schema:
+        if node and node.output:
+            return shape_of(node.result)
+        return {"type": "array", "items": tool.returns} if node and node.mapped_over else tool.returns
+
+    def _paths(self, tool: Tool, node: Node | None, slot: Slot) -> dict[Path, float]:
+        returns = self._returns(tool, node)
+        paths = feeds(tool, returns, slot, self.request.cues)
+        if not paths and not node and tool.required and "array" in kinds(slot.schema):  # it may yet be mapped
+            paths = feeds(tool, {"type": "array", "items": returns}, slot, self.request.cues)
+        return paths
+
+    def _use(self, tool: Tool, slot: Slot) -> Use:
+        """The caller has paid for the cheapest way and path, so only what they cost beyond that is charged."""
+        ways = {n: cost + min(p.values()) for n, cost in self._ways(tool).items() if (p := self._paths(tool, n, slot))}
+        if node := self.attempt.choose({node: cost - min(ways.values()) for node, cost in ways.items()}):
+            self.text += spell(Use(node))
+        else:
+            node = self._call(tool)
+        path = self._path(tool, node, slot)
+        self.text += spell_path(path)
+        # Equal calls run once, unless one function takes the same part of both, as for "two random ones".
+        twins = (other for other in self.nodes if not node.output and spell(other) == spell(node))
+        node = next((n for n in twins if tool.effects or (n, path, slot.tool.name) not in self._fed), node)
+        if node not in self.nodes:
+            self.nodes.append(node)
+        if not node.output and tool.required and any(n is not node and spell(n) == spell(node) for n in self.nodes):
+            self.attempt.charge(costs.USED_TWICE)
+        self._fed.add((node, path, slot.tool.name))
+        return Use(node, path)
+
+    def _path(self, tool: Tool, node: Node, slot: Slot) -> Path:
+        returns = self._returns(tool, node)
+        if is_opaque(returns) and "object" not in kinds(slot.schema):
+            return self._guessed_path(bool(kinds(returns)))
+        paths = self._paths(tool, node, slot)
+        least = min(paths.values(), default=0.0)
+        paths = {path: cost - least for path, cost in paths.items() if cost - least < costs.SECOND_CHOICE}
+        if _ONE_ITEM.search(self.request.text) and not _EVERY_ITEM.search(self.request.text) and not node.mapped_over:
+            paths = {tuple(0 if part is None else part for part in path): cost for path, cost in paths.items()}
+        if len(paths) < 2:
+            return self.attempt.choose(paths)
+        opinion = self._opinion({path: [spell_path(path) + ending for ending in ",)"] for path in paths})
+        return self.attempt.choose({path: cost + opinion[path] for path, cost in paths.items()})
+
+    def _guessed_path(self, has_fields: bool) -> Path:
+        """A wrong guess fails with the real fields' names, and the replan then has the result at hand."""
+        if not has_fields and not self.attempt.choose(self._opinion({False: [",", ")"], True: [".", "["]})):
+            return ()
+        name, _ = self.oracle.write(f"{self.text}.", list(",.()[]"), 16)
+        if not (name or "").isidentifier():
+            raise DeadEnd
+        return (name,)
