@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from easy_fnc.backends import Backend
@@ -57,9 +58,20 @@ class Agent:
         self.invoke: Invoke = invoke
         if model is None or isinstance(model, str):
             model = connect(model, Setup(download), base_url=base_url, limits=self.limits)
-        self.backend = model
-        self.template = template if isinstance(template, Template) else load_template(template, model.info)
-        self.planning = Planning(Model(model, self.template, self.limits, dict(options or {})), planner)
+        self._options = dict(options or {})
+        self.use(model, template, planner)
+
+    def use(self, backend: Backend, template: StrPath | Template | None = None, planner: str | None = None) -> None:
+        """Switch the model, the template or the planner, and keep the conversation."""
+        template = template if isinstance(template, Template) else load_template(template, backend.info)
+        self.planning = Planning(Model(backend, template, self.limits, self._options), planner)
+        self.backend, self.template = backend, template
+
+    def warm_up(self) -> None:
+        """Have a guided model read its functions now, so that the first request need not wait for that."""
+        if self.planning.name == "guided":
+            with suppress(EasyFncError):  # the first request will report it
+                self.planning.propose(self.situation(Turn("Hello")), Conversation(), Listener())
 
     def plan(self, request: str) -> Reply:
         """What the model would do: checked calls, or else its answer. Nothing runs, and nothing is remembered."""

@@ -1,6 +1,8 @@
 """Turns, the conversation that holds them, and the listener that follows one as it happens."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from easy_fnc.plan import Call, Run, Step
@@ -67,3 +69,17 @@ class Listener:
 
     def turn_ended(self, turn: Turn) -> None:
         """Also heard after an error or Ctrl-C, with what there is of the turn."""
+
+
+class Listeners(Listener):
+    """Tells several listeners, in order."""
+
+    def __init__(self, *listeners: Listener) -> None:
+        for event in vars(Listener):
+            if not event.startswith("_"):
+                setattr(self, event, partial(_tell, [getattr(listener, event) for listener in listeners]))
+
+
+def _tell(methods: list[Callable[[Any], None]], news: Any) -> None:
+    for method in methods:
+        method(news)

@@ -35,6 +35,14 @@ def read_text(path: StrPath, error: type[EasyFncError] = EasyFncError) -> str:
         raise error(f"Cannot read {path}: {cause.strerror}. Check the path.") from cause
 
 
+def read_secret(variable: str) -> str:
+    """A key from the environment, fit for an HTTP header. No message quotes it."""
+    secret = os.environ.get(variable, "").strip()
+    if not secret.isascii() or not secret.isprintable():
+        raise EasyFncError(f"{variable} holds a line break or a character outside ASCII. Set it again.")
+    return secret
+
+
 def open_private(path: Path, flags: int = os.O_APPEND) -> int:
     """Open a file for writing that only its user can read."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

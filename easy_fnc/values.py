@@ -4,7 +4,7 @@ import dataclasses
 import json
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any
 
@@ -76,6 +76,12 @@ def to_text(value: Any) -> str:
     """A value as it reads inside a sentence: text without quotes, anything else as JSON."""
     plain = jsonable(value)
     return plain if isinstance(plain, str) else to_json(plain)
+
+
+def masked(text: str, secrets: Iterable[str]) -> str:
+    for secret in filter(None, secrets):
+        text = text.replace(secret, "***")
+    return text
 
 
 def shorten(text: str, limit: int) -> str:

@@ -22,6 +22,22 @@ typing.TypedDict = typing_extensions.TypedDict  # type: ignore[assignment]
 ROUNDS = 5
 REPLY_TOKENS = 256
 SYSTEM = "Use the tools when they help. When you have what you need, answer the user briefly in plain words."
+# smolagents' own prompt has about 2,500 tokens of examples, whose imaginary tools a small model then calls.
+CODE_SYSTEM = """Solve the task by writing Python. Reply with a short Thought, then the code between <code> and </code>.
+What you print comes back as an observation. End with final_answer(...), which gives the user your answer.
+
+Example, with other tools. Task: How long is Queen's top song?
+Thought: I look the band up, then its top song.
+<code>
+band = find_band(name="Queen")
+song = top_song(band_id=band["band_id"])
+final_answer(f"The top song is {song}")
+</code>
+
+You can call only these tools. If none is needed, just call final_answer.
+{% for tool in tools.values() %}
+{{ tool.to_code_prompt() }}
+{% endfor %}"""
 
 Function = Callable[..., Any]
 Ask = Callable[[str], tuple[str, int]]  # a request -> the answer and the tokens generated
@@ -94,6 +110,7 @@ def smolagents(functions: list[Function], url: str, model: str) -> Ask:
     served = OpenAIServerModel(model, api_base=f"{url}/v1", api_key="none", temperature=0, max_tokens=REPLY_TOKENS)
     # After its last step it asks once more, for the answer.
     agent = CodeAgent([tool(function) for function in functions], served, max_steps=ROUNDS - 1, verbosity_level=-1)
+    agent.prompt_templates["system_prompt"] = CODE_SYSTEM
 
     def ask(request: str) -> tuple[str, int]:
         before = agent.monitor.total_output_token_count

@@ -23,6 +23,7 @@ class ModelInfo:
     tools: bool = False
     vision: bool = False
     template: str = ""  # used when no template claims the model
+    url: str | None = None  # where an OpenAI-compatible model is served
 
 
 @dataclass(frozen=True)

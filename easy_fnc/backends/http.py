@@ -10,7 +10,7 @@ import httpx
 
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
-from easy_fnc.values import shorten
+from easy_fnc.values import masked, shorten
 
 
 def is_loopback(host: str) -> bool:
@@ -86,7 +86,7 @@ class ModelServer:
     def _failure(self, status: int, body: str) -> BackendError:
         message = _error_message(body)
         # Some servers quote the key that they refused.
-        message = shorten(message.replace(self._key, "***") if self._key else message, 400).rstrip(". ")
+        message = shorten(masked(message, [self._key]), 400).rstrip(". ")
         if "exceed_context_size" in body or (status == 400 and "context" in message.lower()):
             return ContextError(
                 f"The prompt does not fit the model's context ({message}). Shorten the request, offer fewer "

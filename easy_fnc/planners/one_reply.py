@@ -87,7 +87,8 @@ class OneReplyPlanner:
     def _turn(self, turn: Turn, situation: Situation, serial: int) -> list[Message]:
         # Escaped, so that a model which copies a $name$ from the request copies plain text.
         request = escape(turn.request) if self.settings.chains and situation.toolbox else turn.request
-        messages: list[Message] = [{"role": "user", "content": self.template.say("request", defuse(request))}]
+        tools = situation.toolbox.openai() if turn is situation.turn else []
+        messages: list[Message] = [{"role": "user", "content": self.template.say("request", *defuse([request, tools]))}]
         for run in turn.runs:
             if self.settings.native:
                 messages += _native_run(run, situation.result_chars, serial + len(messages))

@@ -2,9 +2,10 @@
 
 import os
 from contextlib import suppress
+from importlib.util import find_spec
 
 from easy_fnc.backends import Backend
-from easy_fnc.errors import SetupError
+from easy_fnc.errors import SetupError, missing_extra
 from easy_fnc.files import home_dir
 from easy_fnc.limits import Limits
 from easy_fnc.provision.setup import Setup
@@ -14,6 +15,8 @@ def connect(model: str | None, setup: Setup, *, base_url: str | None = None, lim
     """With no name: EASY_FNC_MODEL, else the last model used, else an installed one, else a default."""
     limits = limits or Limits.from_env()
     model = model or os.environ.get("EASY_FNC_MODEL") or None
+    if not model and not base_url and (last_model()[0] or "").startswith(("openai:", "transformers:")):
+        model, base_url = last_model()
     kind, _, name = (model or "").partition(":")
     if kind in ("openai", "transformers", "hf") and not name:
         raise SetupError(f"The model {model!r} lacks a name. Write it as {kind}:NAME.")
@@ -22,6 +25,8 @@ def connect(model: str | None, setup: Setup, *, base_url: str | None = None, lim
 
         return OpenAIBackend(name, base_url, limits=limits)
     if kind == "transformers":
+        if not find_spec("transformers") or not find_spec("torch"):
+            raise missing_extra("transformers")
         from easy_fnc.backends.transformers import TransformersBackend
         from easy_fnc.provision.hub import fetch_for_transformers
 

@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from easy_fnc.provision.setup import Setup, size_text
 IMPORTED = "easy-fnc/"
 _DESCRIPTION = ["config.json", "tokenizer.json"]
 _WEIGHTS = "model*.safetensors"
+_FOR_TRANSFORMERS = [_WEIGHTS, "*.json", "*.jinja", "*.model", "merges.txt"]
 
 
 def imported_name(source: str) -> str:
@@ -51,6 +52,27 @@ def import_model(client: ollama.Client, source: str, setup: Setup) -> None:
             client.create(name, files={"model.gguf": client.create_blob(converted)}, template=template)
     finally:
         converted.unlink(missing_ok=True)
+
+
+def fetch_for_transformers(source: str, setup: Setup) -> Path:
+    """A folder that holds the model. Only safetensors are fetched: other weight formats can run code."""
+    from huggingface_hub import snapshot_download
+
+    folder = Path(source).expanduser()
+    if folder.is_dir():
+        return folder
+    with suppress(Exception):
+        folder = Path(str(snapshot_download(source, allow_patterns=_FOR_TRANSFORMERS, local_files_only=True)))
+        if (folder / "config.json").exists() and _has_every_shard(folder):
+            return folder
+    setup.require(describe_download(source))
+    with _hub_errors(source):
+        return Path(str(snapshot_download(source, allow_patterns=_FOR_TRANSFORMERS)))
+
+
+def _has_every_shard(folder: Path) -> bool:
+    shards = [path.stem for path in folder.glob(_WEIGHTS)]
+    return bool(shards) and len(shards) == int(shards[0].partition("-of-")[2] or 1)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from easy_fnc.errors import SetupError
 
 Advance = Callable[[int, int], None]  # bytes done, bytes in all
+DOWNLOAD_VARIABLE = "EASY_FNC_DOWNLOAD"  # lets a tool download a model of its own
 
 
 class Setup:

@@ -35,6 +35,20 @@ class Toolbox:
         """Tools that can be planned with but not run: OpenAI tools, bare function objects or EasyFNC entries."""
         return cls(tool_from_schema(schema, source=f"schema {number}") for number, schema in enumerate(schemas, 1))
 
+    @classmethod
+    def from_openapi(cls, source: StrPath, *, server: str | None = None) -> "Toolbox":
+        """The operations of an OpenAPI 3 document, from a file or a URL. `server` replaces the address in it."""
+        from easy_fnc.toolbox.openapi import openapi_tools
+
+        return cls(openapi_tools(str(source), server))
+
+    @classmethod
+    def from_mcp(cls, path: StrPath) -> "Toolbox":
+        """The tools of the servers in an `mcpServers` file. The servers run until this program ends."""
+        from easy_fnc.toolbox.mcp_servers import mcp_tools
+
+        return cls(mcp_tools(Path(path)))
+
     def easyfnc(self) -> list[dict[str, Any]]:
         return [easyfnc_entry(tool) for tool in self]
 

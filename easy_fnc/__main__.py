@@ -1,0 +1,3 @@
+from easy_fnc.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""The `easy-fnc` command."""
+
+from easy_fnc.cli.entry import main
+
+__all__ = ["main"]

@@ -1,0 +1,108 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from easy_fnc.planners import PLANNERS
+
+
+@dataclass
+class Options:
+    command: str = "chat"
+    functions: Path | None = None
+    default_functions: Path = Path("functions.py")
+    core: bool = False
+    openapi: list[str] = field(default_factory=list)
+    openapi_server: str | None = None
+    mcp: list[Path] = field(default_factory=list)
+    model: str | None = None
+    base_url: str | None = None
+    template: str | None = None
+    planner: str | None = None
+    allow: list[str] = field(default_factory=list)
+    yes: bool = False
+    dry_run: bool = False
+    json: bool = False
+    resume: bool = False
+    no_history: bool = False
+    debug: bool = False
+    request: list[str] = field(default_factory=list)
+    path: Path = Path()
+    conversation: str | None = None
+    fresh: bool = False
+    host: str = "127.0.0.1"
+    port: int = 8000
+    workers: int = 1
+    queue: int = 64
+
+
+def parse(argv: Sequence[str] | None, default_functions: Path) -> Options:
+    parser = argparse.ArgumentParser(
+        prog="easy-fnc",
+        description="Let a model on your own machine call and chain your Python functions.",
+        argument_default=argparse.SUPPRESS,
+    )
+    _add_shared(parser, "")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS)
+        _add_shared(added, "more_")
+        return added
+
+    command("chat", "talk to the model (the default)")
+    command("ask", "make one request").add_argument("request", nargs="+", metavar="REQUEST", help="- reads stdin")
+    command("run", "run a saved plan, without a model").add_argument("path", type=Path, metavar="PLAN")
+    command("tools", "list the functions")
+    command("templates", "list the templates")
+    command("init", "write a starting functions.py in this folder")
+    log = command("log", "list saved conversations, or show one")
+    log.add_argument("conversation", nargs="?", default=None, metavar="ID", help="an id from the list, or: last")
+    evaluate = command("eval", "score a model on a file of tasks")
+    evaluate.add_argument("path", type=Path, metavar="TASKS")
+    evaluate.add_argument("--fresh", action="store_true", help="start again, rather than resume")
+    serve = command("serve", "offer the OpenAI chat API")
+    serve.add_argument("--host", help="default: 127.0.0.1; any other needs EASY_FNC_API_KEY")
+    serve.add_argument("--port", type=_Between(0, 65_535), help="default: 8000")
+    serve.add_argument("--workers", type=_Between(1, 1_000), help="requests worked on at once (default: 1)")
+    serve.add_argument("--queue", type=_Between(0, 100_000), help="requests that may wait (default: 64)")
+    given = {name: value for name, value in vars(parser.parse_args(argv)).items() if value is not None}
+    for name in ("openapi", "mcp", "allow"):
+        given[name] = given.get(name, []) + given.pop(f"more_{name}", [])
+    return Options(default_functions=default_functions, **given)
+
+
+def _add_shared(parser: argparse.ArgumentParser, prefix: str) -> None:
+    """Repeatable options get a `prefix` after the command, or argparse would drop those given before it."""
+    add = parser.add_argument_group("functions").add_argument
+    add("--functions", type=Path, metavar="FILE", help="a Python file (default: functions.py)")
+    add("--core", action="store_true", help="add the core utilities")
+    add("--openapi", action="append", dest=f"{prefix}openapi", metavar="FILE_OR_URL", help="add a REST API")
+    add("--openapi-server", metavar="URL", help="that API's address, if its document does not give it")
+    add("--mcp", action="append", dest=f"{prefix}mcp", type=Path, metavar="FILE", help="add an mcpServers file")
+    add("--allow", action="append", dest=f"{prefix}allow", metavar="NAME", help="approve one function in advance")
+    add = parser.add_argument_group("model").add_argument
+    add("--model", help="NAME (Ollama), hf:REPO, openai:NAME or transformers:REPO")
+    add("--base-url", metavar="URL", help="the model's server")
+    add("--template", metavar="NAME_OR_PATH", help="default: picked for the model")
+    add("--planner", choices=list(PLANNERS), help="default: the template's choice")
+    add("--yes", action="store_true", help="accept downloads, and nothing else")
+    add = parser.add_argument_group("running").add_argument
+    add("--dry-run", action="store_true", help="plan and check, but run nothing")
+    add("--json", action="store_true", help="print JSON, and nothing else, on stdout")
+    add("--continue", action="store_true", dest="resume", help="resume the last conversation")
+    add("--no-history", action="store_true", help="save nothing")
+    add("--debug", action="store_true", help="show tracebacks")
+
+
+@dataclass(frozen=True)
+class _Between:
+    least: int
+    most: int
+
+    def __call__(self, text: str) -> int:
+        if not text.isdecimal() or not self.least <= int(text) <= self.most:
+            raise argparse.ArgumentTypeError(f"give a whole number from {self.least} to {self.most}")
+        return int(text)

@@ -1,0 +1,158 @@
+"""The chat."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from easy_fnc.backends import Backend
+from easy_fnc.cli.commands import respond, show_tools, template_rows
+from easy_fnc.cli.display import Display
+from easy_fnc.cli.screen import is_interactive
+from easy_fnc.cli.session import Session
+from easy_fnc.errors import EasyFncError, ToolboxError, suggest
+from easy_fnc.files import home_dir, open_private
+from easy_fnc.parsing import write_plan
+from easy_fnc.plan.saving import standalone
+
+_COMMANDS = {
+    "/help": "Show this list.",
+    "/tools": "List the functions.",
+    "/model": "Show the model, or switch: /model NAME",
+    "/template": "List the templates, or switch: /template NAME_OR_PATH",
+    "/save": "Save the last plan, for `easy-fnc run`: /save [FILE]",
+    "/clear": "Start a new conversation.",
+    "/exit": "Leave. So does Ctrl-D; Ctrl-C only cancels a turn.",
+}
+
+
+def chat(session: Session) -> int:
+    return Chat(session).run()
+
+
+class Chat:
+    def __init__(self, session: Session) -> None:
+        self.session, self.options = session, session.options
+        self.screen = session.err if self.options.json else session.out
+        self.answers = None if self.options.json else session.out
+        self.agent = session.agent(self.screen, self.answers)
+
+    def run(self) -> int:
+        self._banner()
+        self.screen.say("Type a request, or /help.", "dim")
+        for line in self._typed() if is_interactive() else self._piped():
+            if line in ("/exit", "/quit"):
+                break
+            try:
+                self._reload()
+                self._handle(line)
+            except KeyboardInterrupt:
+                if not is_interactive():
+                    raise
+                self.screen.say("\nCancelled.", "yellow")
+            except EasyFncError as error:
+                if self.options.debug:
+                    self.screen.console.print_exception()
+                self.screen.say(error, "red")
+        return 0
+
+    def _piped(self) -> Iterator[str]:
+        for line in filter(None, (line.lstrip("\ufeff").strip() for line in sys.stdin)):
+            self.screen.say(f"\n> {line}", "bold")
+            yield line
+
+    def _typed(self) -> Iterator[str]:
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import WordCompleter
+        from prompt_toolkit.history import FileHistory
+        from prompt_toolkit.output import create_output
+
+        typed = None
+        if not self.options.no_history:
+            os.close(open_private(home_dir() / "typed"))
+            typed = FileHistory(home_dir() / "typed")
+        editor = PromptSession[str](
+            history=typed,
+            completer=WordCompleter(list(_COMMANDS), sentence=True),
+            complete_while_typing=False,
+            reserve_space_for_menu=0,
+            output=create_output(always_prefer_tty=True),
+        )
+        threading.Thread(target=self.agent.warm_up, daemon=True).start()
+        while True:
+            self.screen.say()
+            try:
+                with suppress(KeyboardInterrupt):
+                    if line := editor.prompt([("bold", "> ")]).strip():
+                        yield line
+            except EOFError:
+                return
+
+    def _reload(self) -> None:
+        try:
+            if self.session.watched and self.session.watched.refresh():
+                self.agent.toolbox = self.session.toolbox()
+                self.screen.say(f"Reloaded {self.session.watched.path}: {len(self.agent.toolbox)} functions.", "dim")
+        except ToolboxError as error:
+            self.screen.say(f"{error} The last good version is still in use.", "red")
+
+    def _handle(self, line: str) -> None:
+        name, _, argument = line.partition(" ")
+        actions: dict[str, Callable[[str], object]] = {
+            "/help": lambda _: self.screen.table(["", ""], _COMMANDS.items()),
+            "/tools": lambda _: show_tools(self.screen, self.agent.toolbox),
+            "/model": self._model,
+            "/template": self._template,
+            "/save": self._save,
+            "/clear": self._clear,
+        }
+        if name in actions:
+            actions[name](argument.strip().strip("\"'"))
+        elif name.startswith("/") and name[1:].isalpha():  # a path, such as /tmp/notes.txt, begins a request
+            raise EasyFncError(f"There is no command {name}. {suggest(name, _COMMANDS)}")
+        else:
+            respond(self.session, self.agent, line)
+
+    def _banner(self) -> None:
+        agent = self.agent
+        self.screen.say(agent.backend.info.name, "bold", end="")
+        facts = f"template {agent.template.name}", f"{agent.planning.name} planner", f"{len(agent.toolbox)} functions"
+        self.screen.say("".join(f" · {fact}" for fact in facts), "dim")
+
+    def _model(self, name: str) -> None:
+        if name:
+            # A base URL belongs to one kind of server.
+            same_kind = name.startswith("openai:") == self.agent.backend.info.name.startswith("openai:")
+            self._switch(self.session.connect(name, self.options.base_url if same_kind else None), self.options.template)
+        self._banner()
+
+    def _template(self, name: str) -> None:
+        if name:
+            self._switch(self.agent.backend, name)
+            self.options.template = name
+        else:
+            self.screen.table(["Template", "For"], template_rows(self.session))
+        self._banner()
+
+    def _switch(self, backend: Backend, template: str | None) -> None:
+        self.agent.use(backend, self.session.template(template, backend), self.options.planner)
+
+    def _save(self, name: str) -> None:
+        runs = [run for turn in self.agent.conversation.turns for run in turn.runs]
+        if not runs:
+            raise EasyFncError("There is no plan to save yet. Make a request that calls a function first.")
+        path = Path(name or "plan.json").expanduser()
+        if path.exists() and not self.screen.confirm(f"Replace {path}?"):
+            raise EasyFncError(f"{path} already exists, and is left as it is. Name another file: /save FILE")
+        try:
+            path.write_text(write_plan(standalone(runs)), encoding="utf-8")
+        except OSError as cause:
+            raise EasyFncError(f"Cannot write {path}: {cause.strerror}. Name another file: /save FILE") from cause
+        self.screen.say(f"Saved. Run it with: easy-fnc run {path}", "dim")
+
+    def _clear(self, _: str) -> None:
+        self.agent.clear()
+        self.agent.listener = self.session.listener(Display(self.screen, self.answers))
+        self.screen.say("This is a new conversation.", "dim")
