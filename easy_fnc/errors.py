@@ -7,6 +7,7 @@ EasyFncError
     LimitError         something is larger than a limit allows
     ParseError         a reply or a plan file cannot be read
     PlanError          a plan failed its check, and nothing ran
+    CameraError        a stream or a picture cannot be used
     BackendError       the model's server failed
         ContextError   the prompt does not fit the model's context
 """
@@ -56,6 +57,10 @@ class BackendError(EasyFncError):
 
 class ContextError(BackendError):
     """The prompt does not fit the model's context."""
+
+
+class CameraError(EasyFncError):
+    """A stream or a picture cannot be used."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

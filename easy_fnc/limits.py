@@ -21,6 +21,7 @@ class Limits:
     context_tokens: int = 8_192
     reply_tokens: int = 2_048
     wait_seconds: float = 600.0
+    stream_seconds: float = 30.0
     request_bytes: int = 20 << 20
 
     @classmethod

@@ -10,7 +10,7 @@ from pathlib import Path
 from easy_fnc.backends import Backend
 from easy_fnc.cli.commands import respond, show_tools, template_rows
 from easy_fnc.cli.display import Display
-from easy_fnc.cli.screen import is_interactive
+from easy_fnc.terminal import is_interactive
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError, ToolboxError, suggest
 from easy_fnc.files import home_dir, open_private

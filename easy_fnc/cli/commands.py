@@ -5,7 +5,7 @@ import sys
 from easy_fnc import history
 from easy_fnc.agent import Agent
 from easy_fnc.cli.display import Display, approver
-from easy_fnc.cli.screen import Screen, one_line
+from easy_fnc.terminal import Screen, one_line
 from easy_fnc.cli.session import Session
 from easy_fnc.conversation import Turn
 from easy_fnc.errors import EasyFncError, TemplateError

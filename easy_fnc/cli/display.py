@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from easy_fnc.cli.screen import Screen, call_text, is_interactive, one_line
+from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
 from easy_fnc.conversation import Listener, Turn
 from easy_fnc.plan import Approval, Approve, Call, Step
 from easy_fnc.values import shorten, to_json

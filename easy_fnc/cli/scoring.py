@@ -5,7 +5,7 @@ from dataclasses import asdict
 from statistics import fmean
 
 from easy_fnc.agent import Agent
-from easy_fnc.cli.screen import one_line
+from easy_fnc.terminal import one_line
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError
 from easy_fnc.evaluation import AgentAttempts, Progress, Result, Task, evaluate, load_tasks

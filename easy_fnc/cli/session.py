@@ -11,7 +11,7 @@ from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend
 from easy_fnc.cli.arguments import Options
 from easy_fnc.cli.display import Display, approver
-from easy_fnc.cli.screen import Screen, ScreenSetup
+from easy_fnc.terminal import Screen, ScreenSetup
 from easy_fnc.conversation import Listener, Listeners
 from easy_fnc.errors import ToolboxError, suggest
 from easy_fnc.provision import connect, remember_model

@@ -14,6 +14,7 @@ to of in on at by for from with about as into onto over up out off and or but so
 what which who whom whose where when why how there here s t d ll m re ve please just now some any each every all
 one given specified specific based using want need like let someone something somebody anything much many more"""
 FUNCTION_WORDS = frozenset(_GRAMMAR.split())
+_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _FETCHING = ("get", "find", "list", "fetch", "search", "look", "lookup", "show", "retrieve", "calculate", "compute")
 # Stems that any function's name or description may hold, and that so tell none apart.
 GENERIC = frozenset("get find fetch look lookup show retriev calcul comput return give tell say id user valu result".split())
@@ -29,7 +30,7 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     """The stems of the words that carry meaning, in a sentence or in a name."""
-    return [stem(word) for word in split_name(text) if word not in FUNCTION_WORDS]
+    return [stem(word) for word in split_name(_ACRONYM_PLURAL.sub("", text)) if word not in FUNCTION_WORDS]
 
 
 def tokens(text: str) -> list[str]:

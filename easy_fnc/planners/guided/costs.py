@@ -7,24 +7,26 @@ VALUE_OPINION_CAP = 2.5
 GOING_ON_CAP = 2.0
 
 # Choosing a function
-CHAT = 0.0
+SURELY_CHAT = 3.0
 CHAT_NEGLECT_CAP = 3.0
 GIVING_UP = 3.0  # after a call has failed
 ASKING = 5.0
 ASKING_MORE = 0.5
-UNMENTIONED_GOAL = 1.5
+UNMENTIONED_GOAL = 3.5
+UNMENTIONED_ACTION = 1.5
 UNMENTIONED_EXTRA = 3.0  # a further statement, or a call without arguments that feeds another
 UNMENTIONED_STEP = 0.3
 UNMENTIONED_EFFECT = 5.0  # anywhere but as the first goal
 FORBIDDEN = 8.0  # the request says not to
 RECURSION = 2.5
 IDLE_STATEMENT = 2.5  # it accounts for nothing more of the request
-UNUSED_READ = 1.5  # a result that nothing takes, beside a call with effects
+UNUSED_READ = 2.5  # the request says "it", and yet the call with effects takes no earlier result
 SECOND_CHOICE = 1.5
 
 # Feeding one call's result to another
 NAMED_ALIKE = 0.2
 RELATED = 0.7
+ANY_TEXT = 1.2
 UNRELATED = 2.0
 UNRELATED_IDENTIFIER = 5.0
 TYPE_UNKNOWN = 1.5
@@ -44,5 +46,7 @@ UNSTATED_CHOICE = 1.5
 # Leaving a part of the request out
 NEGLECTED_VALUE = 3.0
 NEGLECTED_NAME = 2.5
+NEGLECTED_TOPIC = 3.0
+NEGLECTED_EACH = 2.5
 NEGLECTED_FIELD = 1.2
 NEGLECTED_DESCRIPTION = 0.7

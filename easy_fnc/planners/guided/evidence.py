@@ -8,7 +8,7 @@ from typing import Any
 from easy_fnc.planners.guided import costs
 from easy_fnc.planners.guided.expressions import Node, leaves, spell
 from easy_fnc.planners.guided.feeds import feeds
-from easy_fnc.planners.guided.request import Request, is_plain_words, rescales, shape_words
+from easy_fnc.planners.guided.request import Request, is_code, is_plain_words, rescales, shape_words
 from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
 from easy_fnc.planners.words import GENERIC, stems, tokens
 from easy_fnc.schemas import choices
@@ -39,16 +39,26 @@ class Evidence:
         others = (vocabulary(other).name | vocabulary(other).description for other in beside if other is not tool)
         return bool(self.request.cues & own.difference(*others))
 
+    def names(self, tool: Tool) -> bool:
+        return bool(self.request.cues & vocabulary(tool).name) or tool.name in self.recent
+
     def denial(self, tool: Tool) -> float:
         return costs.FORBIDDEN if self.request.denied & vocabulary(tool).name else 0.0
 
+    def _accounted(self, nodes: Sequence[Node]) -> tuple[set[str], set[str], list[Any]]:
+        """The words of these calls' functions, the words of their values, and the values."""
+        values = [value for node in nodes for value in leaves(node.arguments) if isinstance(value, str | int | float)]
+        explained = set[str]().union(*(vocabulary(self.toolbox[n.name]).all for n in nodes if n.name in self.toolbox))
+        return explained | GENERIC, {token for value in values for token in tokens(str(value))}, values
+
+    def wants_more(self, nodes: Sequence[Node]) -> bool:
+        """Whether a clause of the request begins with a word that these calls do not account for."""
+        explained, written, _ = self._accounted(nodes)
+        return not nodes or any(clause[0] not in explained | written for clause in self.request.clauses)
+
     def neglect(self, nodes: Sequence[Node]) -> float:
         """The cost of the words and values in the request that these calls do not account for."""
-        request = self.request
-        values = [value for node in nodes for value in leaves(node.arguments) if isinstance(value, str | int | float)]
-        written = {token for value in values for token in tokens(str(value))}
-        tools = [self.toolbox[node.name] for node in nodes if node.name in self.toolbox]
-        explained = set[str]().union(*(vocabulary(tool).all for tool in tools))
+        request, (explained, written, values) = self.request, self._accounted(nodes)
         # A function's name inside a text may be just text, or a call that was not made.
         cost = sum(w / 3 if cue in written else w for cue, w in self.weights.items() if cue not in explained)
         numbers = [value for value in values if not isinstance(value, str | bool)]
@@ -56,8 +66,10 @@ class Evidence:
         for number in request.numbers:
             found = number in numbers or number in repeats or set(tokens(f"{number:g}")) <= written
             cost += 0 if found or any(rescales(number, value) for value in numbers) else costs.NEGLECTED_VALUE
-        cost += sum(costs.NEGLECTED_VALUE for text in request.codes + request.quoted if not set(tokens(text)) & written)
-        cost += sum(costs.NEGLECTED_VALUE for text in request.codes if set(tokens(text)) & written > set() and not set(tokens(text)) <= written)
+        cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) <= written for text in request.codes)
+        cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) & written for text in request.quoted)
+        if request.wants_each and len(values) < 2 and not any(node.mapped_over for node in nodes):
+            cost += costs.NEGLECTED_EACH
         names = {token for name in request.names for token in tokens(name)}
         return cost + costs.NEGLECTED_NAME * len(names - written - explained - self.weights.keys())
 
@@ -85,8 +97,8 @@ class Evidence:
             return misplaced + (costs.USED_TWICE if beside.count(value) >= count else 0.0)
         if self.request.earlier.count(value):
             return misplaced + costs.FROM_EARLIER
-        if slot.identifier:
-            return self._invented(slot, doubt)
+        if slot.identifier or (isinstance(value, str) and is_code(value) and slot.tool.effects and not slot.prose):
+            return self._invented_identifier(slot)
         if not isinstance(value, str):
             if value in self.request.counts:
                 return 0.0
@@ -98,9 +110,12 @@ class Evidence:
             return misplaced + self._invented(slot, doubt)
         return misplaced + costs.DERIVED / 2 + costs.COMPOSED * (1 - known / len(words))
 
+    def _invented_identifier(self, slot: Slot) -> float:
+        return math.inf if slot.tool.effects else costs.INVENTED_IDENTIFIER
+
     def _invented(self, slot: Slot, doubt: float) -> float:
         if slot.identifier:
-            return math.inf if slot.tool.effects else costs.INVENTED_IDENTIFIER
+            return self._invented_identifier(slot)
         return costs.UNGROUNDED + slot.tool.effects * costs.COMPOSED + costs.DOUBT * doubt
 
     def _is_placeholder(self, slot: Slot, text: str) -> bool:
@@ -115,10 +130,13 @@ class Evidence:
         shape = shape_words(text)
         if shape and not shape & (slot.words | slot.described):
             return costs.MISPLACED * any(shape & vocabulary(t).parameters and fits[t] <= costs.UNRELATED for t in others)
-        if text in self.request.quoted or not is_plain_words(text):
+        if text in self.request.quoted:
             return 0.0
-        if slot.identifier and any(cost <= costs.RELATED for cost in fits.values()):
+        if is_code(text) and "_" not in text:
+            labels, own = self.request.labels(text), slot.words | vocabulary(slot.tool).all
+            return costs.MISPLACED * any(labels & set(stems(" ".join(tool.properties))) - own for tool in others)
+        if slot.identifier and is_plain_words(text.replace("_", " ")) and min(fits.values(), default=9) <= costs.RELATED:
             return costs.MISPLACED
         words = set(stems(text))
-        describes = (tool for tool in others if len(words & vocabulary(tool).all) > len(words) / 2)
+        describes = (tool for tool in others if len(words & vocabulary(tool).all) >= len(words) / 2 > 0)
         return costs.MISPLACED * any(fits[tool] <= costs.UNRELATED for tool in describes)

@@ -108,10 +108,16 @@ class Past:
     def __init__(self, turns: Iterable[Turn]) -> None:
         self.finished: dict[str, Node] = {}  # by output name
         self._named: dict[str, Node] = {}
-        self._statements = {id(run): self._nest(run) for turn in turns for run in turn.runs}
+        self._nodes = {id(run): self._nest(run) for turn in turns for run in turn.runs}
 
     def statements(self, run: Run) -> list[Node]:
-        return self._statements[id(run)]
+        """The calls that feed no other."""
+        nodes = self._nodes[id(run)]
+        inner = {part.node for node in nodes for part in leaves(node.arguments) if isinstance(part, Use)}
+        return [node for node in nodes if node not in inner]
+
+    def failed(self, run: Run) -> Node | None:
+        return self._nodes[id(run)][run.failure.call] if run.failure else None
 
     def _nest(self, run: Run) -> list[Node]:
         nodes = []
@@ -123,8 +129,7 @@ class Past:
                 node.output, node.result = call.output, run.outputs[call.output]
                 self.finished.pop(call.output, None)  # so that the latest comes last
                 self.finished[call.output] = node
-        inner = {part.node for node in nodes for part in leaves(node.arguments) if isinstance(part, Use)}
-        return [node for node in nodes if node not in inner]
+        return nodes
 
     def _argument(self, text: str) -> Any:
         pieces = split(text, self._named)

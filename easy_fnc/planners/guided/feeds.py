@@ -83,7 +83,10 @@ def _field_cost(name: str, source: Tool, slot: Slot, cues: set[str]) -> float:
         return costs.NAMED_ALIKE if is_identifier(name) == slot.identifier else costs.UNRELATED
     if is_identifier(name) != slot.identifier:
         return costs.UNRELATED if telling & (cues | _context(slot)) else _unrelated(slot) + costs.RELATED
-    return costs.RELATED if telling & (_context(slot) | (set() if slot.identifier else cues)) else _unrelated(slot)
+    if telling & _context(slot):
+        return costs.RELATED
+    # The request may name a field only to say which thing it means.
+    return (costs.RELATED if slot.prose else costs.ANY_TEXT) if telling & cues and not slot.identifier else _unrelated(slot)
 
 
 def _result_cost(source: Tool, slot: Slot) -> float:
@@ -92,4 +95,6 @@ def _result_cost(source: Tool, slot: Slot) -> float:
     gives = (words.name | words.description | words.notes) - words.parameters
     if gives & slot.words:
         return costs.NAMED_ALIKE
+    if slot.prose and not slot.identifier and kinds(source.returns) == {"string"}:
+        return costs.ANY_TEXT
     return costs.RELATED if (gives if slot.identifier else gives & words.name) & _context(slot) else _unrelated(slot)

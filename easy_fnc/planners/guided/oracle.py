@@ -21,16 +21,26 @@ class NoLogprobs(BackendError):
     """The backend cannot rank the next token."""
 
 
+class NotRemembered(Exception):
+    """A closed oracle was asked something new."""
+
+
 class Oracle:
     """Answers are remembered, so that a search may walk the same text again for nothing."""
 
     def __init__(self, model: Model, messages: list[Message]) -> None:
         self.model, self.messages = model, messages
         self._replies: dict[tuple[str, tuple[str, ...]], Completion] = {}
+        self.closed = False
 
     @property
     def requests(self) -> int:
         return len(self._replies)
+
+    @property
+    def effort(self) -> float:
+        """Roughly the time taken so far, in requests."""
+        return sum(1 + reply.generated_tokens // 4 for reply in self._replies.values())
 
     def surprise(self, text: str, options: Mapping[T, Sequence[str]]) -> dict[T, float]:
         """For each option, with its spellings: how much less likely it is to follow `text` than the likeliest."""
@@ -41,7 +51,7 @@ class Oracle:
 
     def chance(self, text: str, continuation: str) -> float:
         """The probability that `continuation` follows, rather than anything else."""
-        fitting = (p for token, p in self._next(text).items() if _agree(token, continuation) and token != " ")
+        fitting = (p for token, p in self.next_tokens(text).items() if _agree(token, continuation) and token != " ")
         return min(max(sum(fitting), _UNSEEN), 1 - _UNSEEN)
 
     def write(self, text: str, stop: Sequence[str], max_tokens: int) -> tuple[str | None, float]:
@@ -56,7 +66,7 @@ class Oracle:
         if len(options) == 1 or weight < _WORTH_A_REQUEST or any(len(text) <= settled for text, _ in spellings):
             return evenly
         cut = _last_boundary([text for text, _ in spellings], settled)
-        ranked = self._next(spellings[0][0][:cut])
+        ranked = self.next_tokens(spellings[0][0][:cut])
         groups = {token: [entry for entry in spellings if _agree(token, entry[0][cut:])] for token in ranked}
         total = sum(ranked[token] for token, group in groups.items() if group)
         if not total:
@@ -68,7 +78,7 @@ class Oracle:
                     shares[option] += share
         return shares
 
-    def _next(self, text: str) -> dict[str, float]:
+    def next_tokens(self, text: str) -> dict[str, float]:
         reply = self._ask(text, (), 1)
         # Some servers rank nothing when the reply ends at once.
         if not reply.first_tokens and (reply.text or self.requests == 1):
@@ -77,6 +87,8 @@ class Oracle:
 
     def _ask(self, text: str, stop: tuple[str, ...], max_tokens: int) -> Completion:
         if (text, stop) not in self._replies:
+            if self.closed:
+                raise NotRemembered
             if self.requests >= self.model.limits.reply_tokens:
                 raise LimitError(
                     f"The plan was not finished after {self.requests:,} choices, so nothing ran. "

@@ -23,7 +23,7 @@ class GuidedPlanner:
 
     def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft:
         brief = self._brief(situation)
-        best = cheapest(lambda attempt: Writer(brief, attempt).write(), lambda: brief.oracle.requests)
+        best = cheapest(lambda attempt: Writer(brief, attempt).write(), brief.oracle)
         if best is None:
             return Draft()
         if best.missing:
@@ -55,9 +55,11 @@ class GuidedPlanner:
             goals=goals,
             opening=transcript.opening,
             separator=transcript.separator,
+            probe=self.template.data("topic_probe"),
             chat=None if situation.must_call else transcript.chat,
             finished=list(past.finished.values()),
-            failed={transcript.separator.join(map(spell, statements)) for statements in failed},
+            failed={spell(node) for run in turn.runs if (node := past.failed(run))},
+            most_statements=len(failed[0]) if failed else self.model.limits.calls,
         )
 
     def _question(self, missing: list[Missing]) -> str:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from easy_fnc.planners.words import FUNCTION_WORDS, stems, tokens
+from easy_fnc.planners.words import FUNCTION_WORDS, stem, stems, tokens
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|'(.+?)'|“([^”]+)”|‘(.+?)’|«([^»]+)»|`([^`]+)`)(?!\w)""")
 _NUMBER = re.compile(r"(?<![\w.])(?<!\w-)-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
 _CODE = re.compile(r"(?<![\w@/])(?:[^\W\d]+-?\d[\w-]*|\w*[@/][\w@/.-]*\w|[^\W\d]\w+(?:[._]\w\w+)+)")
 _NAME = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ][^\W\d_]+")
 _DENIAL = re.compile(r"(?i)\b(?:don['’]?t|do not|never|no need to)\b(?! (?:know|forget|remember))[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)")
+_CLAUSE_BREAK = re.compile(r"(?i)[,;&]|[.?!] (?=[A-Z])|\b(?:and|then)\b")
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTED = {word: count for count, word in enumerate(_COUNTS.split())} | {"twice": 2, "thrice": 3}
 _AMOUNT = re.compile(r"(?i)\b(?:\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|half|quarter|couple|pair)\b")
@@ -55,7 +56,15 @@ class Request:
         self.names = [name for name in dict.fromkeys(_NAME.findall(plain)) if name.lower() not in FUNCTION_WORDS]
         self.numbers = list(dict.fromkeys(Source.of(plain).numbers))
         self.counts = [_COUNTED[word] for word in re.findall(r"\w+", plain.lower()) if word in _COUNTED]
+        self.clauses = [words for clause in _CLAUSE_BREAK.split(plain) if (words := stems(clause))]
+        self.refers_back = bool(re.search(r"(?i)\b(?:its?|them|their|results?)\b", plain))
+        self.wants_each = bool(re.search(r"(?i)\b(?:each|every(?:one|body)?)\b", plain))
+        self.wants_first = not self.wants_each and bool(re.search(r"(?i)\b(?:first|top|best)\b", plain))
         self.has_amount = bool(self.counts or _AMOUNT.search(plain))
+
+    def labels(self, value: str) -> set[str]:
+        """The word before a value, which often says what it is: "room" in "room B4"."""
+        return {stem(word) for word in re.findall(rf"(?i)(\w+) #?{re.escape(value)}(?!\w)", self.text)}
 
 
 def rescales(number: float, value: float) -> bool:
@@ -66,6 +75,11 @@ def rescales(number: float, value: float) -> bool:
 def shape_words(text: str) -> set[str]:
     """What a parameter that takes this text would be called, where its form tells."""
     return set(stems(next((words for shape, words in _SHAPES.items() if re.fullmatch(shape, text)), "")))
+
+
+def is_code(text: str) -> bool:
+    """Whether it has the form of an id, a path or an address."""
+    return bool(_CODE.fullmatch(text))
 
 
 def is_plain_words(text: str) -> bool:

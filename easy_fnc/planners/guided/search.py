@@ -3,13 +3,16 @@
 import heapq
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
+
+from easy_fnc.planners.guided.oracle import NotRemembered, Oracle
 
 T = TypeVar("T")
 
 _MARGIN = 0.5  # a fork that cannot gain this much is not worth a request
-_LEAST_DETOUR = 12  # requests for second thoughts; a long plan gets as many as its first draft took
+_LEAST_DETOUR = 16  # effort for second thoughts; a long plan gets half of what its first draft took
 _MOST_ATTEMPTS = 300
 
 
@@ -19,6 +22,7 @@ class DeadEnd(Exception):
 
 @dataclass(order=True)
 class _Fork:
+    priority: float
     regret: float  # how much dearer its choices were than the cheapest on offer
     cost: float
     choices: tuple[int, ...]
@@ -43,7 +47,8 @@ class Attempt:
         else:
             for rank, option in enumerate(ranked[1:], 1):
                 regret = self.start.regret + costs[option] - costs[ranked[0]]
-                self.forks.append(_Fork(regret, self.cost + costs[option], (*self.made, rank)))
+                cost = self.cost + costs[option]
+                self.forks.append(_Fork(regret + cost, regret, cost, (*self.made, rank)))
             self.made.append(0)
         self.charge(costs[ranked[self.made[-1]]])
         return ranked[self.made[-1]]
@@ -54,20 +59,19 @@ class Attempt:
             raise DeadEnd
 
 
-def cheapest(write: Callable[[Attempt], T], requests: Callable[[], int]) -> T | None:
-    """`write` makes its choices through the attempt. `requests` says how many the model has had so far."""
-    forks, best, bound, budget = [_Fork(0, 0, ())], None, math.inf, math.inf
+def cheapest(write: Callable[[Attempt], T], oracle: Oracle) -> T | None:
+    """`write` makes its choices through the attempt. Once the budget is spent, only what is remembered is used."""
+    forks, best, bound, budget = [_Fork(0, 0, 0, ())], None, math.inf, math.inf
     for _ in range(_MOST_ATTEMPTS):
         while forks and forks[0].cost >= bound - _MARGIN:
             heapq.heappop(forks)
-        if not forks or requests() >= budget:
+        if not forks:
             break
         attempt = Attempt(heapq.heappop(forks), bound)
-        try:
+        with suppress(DeadEnd, NotRemembered):
             best, bound = write(attempt), attempt.cost
-            budget = min(budget, requests() + max(_LEAST_DETOUR, requests()))
-        except DeadEnd:
-            pass
+        budget = min(budget, oracle.effort + max(_LEAST_DETOUR, oracle.effort / 2))
+        oracle.closed = best is not None and oracle.effort >= budget
         for fork in attempt.forks:
             heapq.heappush(forks, fork)
     return best

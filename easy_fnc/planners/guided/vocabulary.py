@@ -9,7 +9,7 @@ from easy_fnc.schemas import Schema, choices, fields, item_schema, without_null
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.tool import split_name
 
-_IDENTIFIER = "ids?|uuid|guid|code|key|token|ref|handle|path|file|filename|url|link|address|e?mail|phone|number|account"
+_IDENTIFIER = "ids?|uuid|guid|code|key|token|ref|handle|path|file|filename|url|link|address|e?mail|phone|number|account|host|hostname|username"
 _PROSE = "text|message|msg|body|content|note|comment|title|subject|description|summary|query|question|prompt|reason"
 
 
@@ -39,6 +39,13 @@ def vocabulary(tool: Tool) -> Vocabulary:
         f"{schema_text(tool.parameters)} {schema_text(tool.returns)}",
     )
     return Vocabulary(*(frozenset(stems(text)) - GENERIC for text in texts))
+
+
+def topic_share(tool: Tool, topics: dict[str, float]) -> float:
+    """The total probability of the words in `topics` that say what this function is about."""
+    words = vocabulary(tool)
+    about = words.name | words.description | words.returns
+    return sum(share for topic, share in topics.items() if about.intersection(stems(topic)))
 
 
 def is_identifier(name: str) -> bool:

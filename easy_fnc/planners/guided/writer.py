@@ -1,7 +1,6 @@
 """Writing one plan, goal first: the call that gives the result, with calls nested in it for what it lacks."""
 
 import math
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +12,7 @@ from easy_fnc.planners.guided.feeds import feeds, is_opaque, shape_of
 from easy_fnc.planners.guided.literals import write_number, write_text
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.search import Attempt, DeadEnd
-from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
+from easy_fnc.planners.guided.vocabulary import Slot, topic_share, vocabulary
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.words import GENERIC
 from easy_fnc.schemas import Schema, choices, fields, kinds, without_null
@@ -23,8 +22,6 @@ from easy_fnc.toolbox.arguments import convert_argument
 _DEEPEST = 5
 _OPENINGS = {"string": ['"'], "number": list("0123456789"), "boolean": ["True", "False"], "array": ["["], "object": ["{"]}
 _ASK = "ask"
-_ONE_ITEM = re.compile(r"(?i)\b(?:first|top|best)\b")
-_EVERY_ITEM = re.compile(r"(?i)\b(?:each|all|every\w*)\b")
 
 
 @dataclass
@@ -36,9 +33,11 @@ class Brief:
     goals: list[Tool]
     opening: str
     separator: str
+    probe: str  # the start of a sentence that the model ends with what the user wants
     chat: str | None  # the name that stands for no call; None if a call is required
     finished: list[Node] = field(default_factory=list)  # earlier calls, whose results are at hand
-    failed: set[str] = field(default_factory=set)  # plans not to try again
+    failed: set[str] = field(default_factory=set)  # calls not to try again
+    most_statements: int = 1_000
 
 
 class Writer:
@@ -66,8 +65,6 @@ class Writer:
                 break
             self.text += self.brief.separator
         self.statements = [node for node in self.statements if not self._is_used(node)]
-        if self.brief.separator.join(map(spell, self.statements)) in self.brief.failed:
-            raise DeadEnd
         return self
 
     def _goal(self) -> Tool | None:
@@ -75,17 +72,36 @@ class Writer:
         if self.brief.chat and not self.statements:
             options[None] = [f"{self.brief.chat}("]
         opinion = self.oracle.surprise(self.text, options)
-        return self.attempt.choose({t: min(opinion[t], costs.GOAL_OPINION_CAP) + self._goal_cost(t) for t in options})
+        hints = self._hints(opinion)
+        return self.attempt.choose(
+            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options}
+        )
 
-    def _goal_cost(self, tool: Tool | None) -> float:
+    def _hints(self, opinion: dict[Tool | None, float]) -> dict[Tool, float]:
+        """How well each function fits the model's own word for what is wanted, from 0 to 1.
+
+        That word carries a paraphrase or another language over to the functions' vocabulary, and is a far better
+        sign that none fits than the model's choice of chat(). It is asked for only when the request's words fail.
+        """
+        favourite = min(self.brief.goals, key=opinion.__getitem__)
+        if self.statements or opinion[favourite] > costs.SURELY_CHAT or self.evidence.names(favourite):
+            return {}
+        topics = self.oracle.next_tokens(self.brief.probe)
+        return {tool: min(1.0, 2 * topic_share(tool, topics)) for tool in self.brief.goals}
+
+    def _goal_cost(self, tool: Tool | None, hints: dict[Tool, float]) -> float:
         evidence = self.evidence
         if tool is None:
-            return costs.GIVING_UP if self.brief.failed else costs.CHAT + evidence.talk()
+            hinted = costs.NEGLECTED_TOPIC * max(hints.values(), default=0)
+            return costs.GIVING_UP if self.brief.failed else max(evidence.talk(), hinted)
         used = [evidence.toolbox[node.name] for node in self.nodes if node.name in evidence.toolbox]
         if evidence.mentions(tool, used) or tool in used or (not used and tool.name in evidence.recent):
             return evidence.denial(tool)
-        extra = costs.UNMENTIONED_EFFECT if tool.effects else costs.UNMENTIONED_EXTRA
-        return evidence.denial(tool) + (extra if used else costs.UNMENTIONED_GOAL)
+        if used and not evidence.wants_more(self.nodes):
+            return evidence.denial(tool) + (costs.UNMENTIONED_EFFECT if tool.effects else costs.UNMENTIONED_EXTRA)
+        # The model is drawn to look things up, but seldom picks an action without cause.
+        unmentioned = costs.UNMENTIONED_ACTION if tool.effects else costs.UNMENTIONED_GOAL
+        return evidence.denial(tool) + unmentioned * (1 - hints.get(tool, 0))
 
     def _weigh_statement(self, node: Node, neglect_before: float) -> None:
         tool, twins = self.evidence.toolbox[node.name], [n for n in self.statements if spell(n) == spell(node)]
@@ -95,7 +111,7 @@ class Writer:
         elif self.evidence.neglect([*self.nodes, node]) >= neglect_before:
             self.attempt.charge(costs.IDLE_STATEMENT * (1 + tool.effects) * (not self._has_new_value(node)))
         reads = (other for other in self.statements if not self.evidence.toolbox[other.name].effects)
-        if tool.effects and any(not self._is_used(other) for other in reads):
+        if tool.effects and self.request.refers_back and any(not self._is_used(other) for other in reads):
             self.attempt.charge(costs.UNUSED_READ)
 
     def _has_new_value(self, node: Node) -> bool:
@@ -109,9 +125,9 @@ class Writer:
         return any(source is node for source, _, _ in self._fed)
 
     def _goes_on(self, neglect: float) -> bool:
-        lists_more = re.search(r",|&|\band\b|\bthen\b", self.request.text) or self._may_repeat(2)
-        if not neglect and not lists_more:
-            return False
+        lists_more = len(self.request.clauses) > 1 or self._may_repeat(2)
+        if len(self.statements) >= self.brief.most_statements or (neglect < costs.NEGLECTED_FIELD and not lists_more):
+            return self.attempt.choose({False: neglect})
         chance = self.oracle.chance(self.text, self.brief.separator)
         odds = math.log(chance / (1 - chance))
         more, stop = (min(max(value, 0), costs.GOING_ON_CAP) for value in (-odds, odds))
@@ -122,7 +138,7 @@ class Writer:
         self._open.append(tool)
         node = Node(tool.name, self._members(Slot(tool, "", tool.parameters), "{}=", ")"))
         self._open.pop()
-        if len(node.mapped_over) > 1:
+        if len(node.mapped_over) > 1 or spell(node) in self.brief.failed:
             raise DeadEnd
         return node
 
@@ -299,7 +315,7 @@ class Writer:
         paths = self._paths(tool, node, slot)
         least = min(paths.values(), default=0.0)
         paths = {path: cost - least for path, cost in paths.items() if cost - least < costs.SECOND_CHOICE}
-        if _ONE_ITEM.search(self.request.text) and not _EVERY_ITEM.search(self.request.text) and not node.mapped_over:
+        if self.request.wants_first and not node.mapped_over:
             paths = {tuple(0 if part is None else part for part in path): cost for path, cost in paths.items()}
         if len(paths) < 2:
             return self.attempt.choose(paths)
