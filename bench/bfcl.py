@@ -57,11 +57,15 @@ def _checker() -> Callable[..., dict[str, Any]]:
     from bfcl_eval.constants.enums import Language
     from bfcl_eval.eval_checker.ast_eval.ast_checker import ast_checker
 
-    return lambda functions, calls, answer, category: ast_checker(functions, calls, answer, Language.PYTHON, category, "")
+    return lambda functions, calls, answer, category: ast_checker(
+        functions, calls, answer, Language.PYTHON, category, ""
+    )
 
 
 def attempts(category: str, chosen: list[dict[str, Any]], new_agent: Callable[[Toolbox], Agent]) -> Iterator[dict]:
-    answers = {} if category == "irrelevance" else {a["id"]: a["ground_truth"] for a in cases(category, "possible_answer")}
+    answers = (
+        {} if category == "irrelevance" else {a["id"]: a["ground_truth"] for a in cases(category, "possible_answer")}
+    )
     for case in chosen:
         request = "\n".join(message["content"] for message in case["question"][0])
         try:

@@ -85,9 +85,10 @@ class Agent:
         """Plan, run and answer. A call that fails is reported in the turn's steps, and is not raised."""
         return self.finish(Turn(request))
 
-    def finish(self, turn: Turn) -> Turn:
+    def finish(self, turn: Turn, *, must_call: bool = False) -> Turn:
         """Like `ask`, for a turn that may already hold runs."""
         situation, started = self.situation(turn), time.perf_counter()
+        situation.must_call = must_call
         self.listener.turn_started(turn.request)
         try:
             turn.answer = self._work(situation)
@@ -119,7 +120,7 @@ class Agent:
             if len(turn.runs) - situation.replans >= self.limits.rounds:
                 break
             run, trusted = self._run(turn, draft.calls, trusted)
-            failure = run.failure
+            failure, situation.must_call = run.failure, False
             if failure and failure.status != "failed":
                 return self._answer(situation, Draft(text=f"Stopped at {failure.name}: {failure.error}."))
             if failure and situation.replans < self.limits.replans:

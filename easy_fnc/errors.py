@@ -8,6 +8,7 @@ EasyFncError
     ParseError         a reply or a plan file cannot be read
     PlanError          a plan failed its check, and nothing ran
     CameraError        a stream or a picture cannot be used
+    OutcomeUnknown     a call may or may not have done its work
     BackendError       the model's server failed
         ContextError   the prompt does not fit the model's context
 """
@@ -61,6 +62,10 @@ class ContextError(BackendError):
 
 class CameraError(EasyFncError):
     """A stream or a picture cannot be used."""
+
+
+class OutcomeUnknown(EasyFncError):
+    """A tool lost touch with whatever was doing its work. The turn ends, and the call is not retried."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import math
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from typing import Any
 
@@ -76,6 +76,17 @@ def to_text(value: Any) -> str:
     """A value as it reads inside a sentence: text without quotes, anything else as JSON."""
     plain = jsonable(value)
     return plain if isinstance(plain, str) else to_json(plain)
+
+
+def map_text(value: Any, change: Callable[[str], Any]) -> Any:
+    """Apply `change` to every string in a value, at any depth. Keys stay as they are."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: map_text(item, change) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return [map_text(item, change) for item in value]
+    return value
 
 
 def masked(text: str, secrets: Iterable[str]) -> str:

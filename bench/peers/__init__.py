@@ -28,12 +28,16 @@ def install() -> None:
 def model_for_peers(url: str, starter: str) -> str:
     """The starter's weights with easy_fnc's sampling options, and with the tool prompt on the model's card."""
     card = Path(hf_hub_download(STARTER.removeprefix("hf:"), "README.md")).read_text(encoding="utf-8")
-    prompt = re.findall(r'(?s)system_prompt = Template\("""(.*?)"""', card)[0].replace("{{ tools }}", "{{ json .Tools }}")
+    prompt = re.findall(r'(?s)system_prompt = Template\("""(.*?)"""', card)[0].replace(
+        "{{ tools }}", "{{ json .Tools }}"
+    )
     client = ollama.Client(url, trust_env=False)
     template = client.show(starter).template or ""
     start, end = template.index("You can call"), template.index("When you have their results")
     options = {"temperature": 0, "repeat_penalty": 1.0, "num_ctx": 8192}
-    client.create("bench-peers", from_=starter, template=f"{template[:start]}{prompt}\n{template[end:]}", parameters=options)
+    client.create(
+        "bench-peers", from_=starter, template=f"{template[:start]}{prompt}\n{template[end:]}", parameters=options
+    )
     return "bench-peers"
 
 

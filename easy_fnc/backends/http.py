@@ -1,6 +1,5 @@
 """Streaming requests to a model server, with its failures put into words."""
 
-import ipaddress
 import json
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,16 +7,10 @@ from typing import Any
 
 import httpx
 
+from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
 from easy_fnc.values import masked, shorten
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 class ModelServer:

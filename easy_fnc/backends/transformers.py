@@ -53,7 +53,9 @@ class TransformersBackend:
             try:
                 return self._generate(prompt, on_text)
             except RuntimeError as cause:
-                raise BackendError(f"{self.info.name} failed: {cause} Free some memory, or use a smaller one.") from cause
+                raise BackendError(
+                    f"{self.info.name} failed: {cause} Free some memory, or use a smaller one."
+                ) from cause
 
     def _generate(self, prompt: Prompt, on_text: OnText | None) -> Completion:
         images = [image for message in prompt.messages for image in message.get("images", [])]
@@ -65,7 +67,9 @@ class TransformersBackend:
                 f"Shorten the request, offer fewer functions, or raise {variable('context_tokens')}."
             )
         temperature, most = prompt.options.get("temperature", 0), min(prompt.max_tokens, self.info.context - length)
-        reply = _Reply(lambda tokens: self._tokenizer.decode(tokens[0, length:], skip_special_tokens=True), prompt, on_text)
+        reply = _Reply(
+            lambda tokens: self._tokenizer.decode(tokens[0, length:], skip_special_tokens=True), prompt, on_text
+        )
         output = self._model.generate(
             **self._with_cache(inputs, images),
             **({"do_sample": True, "temperature": temperature} if temperature else {"do_sample": False}),

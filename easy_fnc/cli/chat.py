@@ -10,12 +10,12 @@ from pathlib import Path
 from easy_fnc.backends import Backend
 from easy_fnc.cli.commands import respond, show_tools, template_rows
 from easy_fnc.cli.display import Display
-from easy_fnc.terminal import is_interactive
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError, ToolboxError, suggest
 from easy_fnc.files import home_dir, open_private
 from easy_fnc.parsing import write_plan
 from easy_fnc.plan.saving import standalone
+from easy_fnc.terminal import is_interactive
 
 _COMMANDS = {
     "/help": "Show this list.",
@@ -125,7 +125,9 @@ class Chat:
         if name:
             # A base URL belongs to one kind of server.
             same_kind = name.startswith("openai:") == self.agent.backend.info.name.startswith("openai:")
-            self._switch(self.session.connect(name, self.options.base_url if same_kind else None), self.options.template)
+            self._switch(
+                self.session.connect(name, self.options.base_url if same_kind else None), self.options.template
+            )
         self._banner()
 
     def _template(self, name: str) -> None:

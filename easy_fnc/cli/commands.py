@@ -5,7 +5,6 @@ import sys
 from easy_fnc import history
 from easy_fnc.agent import Agent
 from easy_fnc.cli.display import Display, approver
-from easy_fnc.terminal import Screen, one_line
 from easy_fnc.cli.session import Session
 from easy_fnc.conversation import Turn
 from easy_fnc.errors import EasyFncError, TemplateError
@@ -15,6 +14,7 @@ from easy_fnc.parsing import Reply, read_plan
 from easy_fnc.plan import Interpreter, Runner
 from easy_fnc.schemas import type_name
 from easy_fnc.templating import Template, template_files
+from easy_fnc.terminal import Screen, one_line
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.values import shorten
 

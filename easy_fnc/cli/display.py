@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
 from easy_fnc.conversation import Listener, Turn
 from easy_fnc.plan import Approval, Approve, Call, Step
+from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
 from easy_fnc.values import shorten, to_json
 
 _WIDEST = 300

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from statistics import fmean
 
 from easy_fnc.agent import Agent
-from easy_fnc.terminal import one_line
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError
 from easy_fnc.evaluation import AgentAttempts, Progress, Result, Task, evaluate, load_tasks
+from easy_fnc.terminal import one_line
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.values import shorten, to_json
 
@@ -16,7 +16,9 @@ from easy_fnc.values import shorten, to_json
 def evaluate_tasks(session: Session) -> int:
     options = session.options
     if options.dry_run:
-        raise EasyFncError("eval scores the calls that ran, so it has no --dry-run. Use functions that are safe to run.")
+        raise EasyFncError(
+            "eval scores the calls that ran, so it has no --dry-run. Use functions that are safe to run."
+        )
     tasks = load_tasks(options.path)
     shared = session.toolbox() if any(not task.toolbox for task in tasks) else Toolbox()
     for path in {task.toolbox for task in tasks if task.toolbox}:

@@ -11,12 +11,12 @@ from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend
 from easy_fnc.cli.arguments import Options
 from easy_fnc.cli.display import Display, approver
-from easy_fnc.terminal import Screen, ScreenSetup
 from easy_fnc.conversation import Listener, Listeners
 from easy_fnc.errors import ToolboxError, suggest
 from easy_fnc.provision import connect, remember_model
 from easy_fnc.provision.setup import DOWNLOAD_VARIABLE
 from easy_fnc.templating import Template, load_template
+from easy_fnc.terminal import Screen, ScreenSetup
 from easy_fnc.toolbox import Toolbox, WatchedFile
 from easy_fnc.tools.core import CORE_TOOLS
 from easy_fnc.values import to_json
@@ -39,7 +39,9 @@ class Session:
         """The default functions file is optional when tools come from elsewhere, and the server never assumes it."""
         options = self.options
         others = options.openapi or options.mcp or options.core
-        if not options.functions and (options.command == "serve" or (others and not options.default_functions.exists())):
+        if not options.functions and (
+            options.command == "serve" or (others and not options.default_functions.exists())
+        ):
             return None
         return WatchedFile(options.functions or options.default_functions)
 

@@ -46,7 +46,9 @@ class Progress:
 
     def _key(self, task: Task) -> str:
         source = Path(task.toolbox).read_bytes() if Path(task.toolbox).is_file() else b""
-        return hashlib.sha256(json.dumps([self._settings, task.id, task.before, task.request]).encode() + source).hexdigest()
+        return hashlib.sha256(
+            json.dumps([self._settings, task.id, task.before, task.request]).encode() + source
+        ).hexdigest()
 
 
 def evaluate(tasks: Iterable[Task], attempt: Callable[[Task], Outcome], progress: Progress) -> Iterator[Result]:

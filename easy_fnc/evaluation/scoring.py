@@ -29,7 +29,9 @@ def score(task: Task, outcome: Outcome) -> Verdict:
     elif task.answer and not any(text.casefold() in outcome.answer.casefold() for text in task.answer):
         problems.append(f"the answer lacks {' or '.join(map(repr, task.answer))}")
     paired = _pair(task.calls, outcome.calls)
-    problems += [f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(task.calls) if at not in paired.values()]
+    problems += [
+        f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(task.calls) if at not in paired.values()
+    ]
     extra = [call for at, call in enumerate(outcome.calls) if at not in paired]
     problems += [
         f"ran {call['name']}({to_json(call['params'])})"

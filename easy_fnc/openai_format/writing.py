@@ -21,7 +21,9 @@ def assistant_message(text: str, calls: Iterable[Call | Step] = ()) -> dict[str,
     return {"role": "assistant", "content": text or None, "tool_calls": written}
 
 
-def response(message: dict[str, Any], model: str, tokens: tuple[int, int] = (0, 0), cut: bool = False) -> dict[str, Any]:
+def response(
+    message: dict[str, Any], model: str, tokens: tuple[int, int] = (0, 0), cut: bool = False
+) -> dict[str, Any]:
     """`tokens` counts the prompt's and the reply's."""
     reason = next((key for key in ("tool_calls", "function_call") if key in message), "length" if cut else "stop")
     return {

@@ -13,7 +13,9 @@ from easy_fnc.toolbox import Toolbox
 NAME = r"[^\W\d][\w.-]{0,200}"
 PYTHON_CALL = rf"(?:{IDENTIFIER}[ \t]*=[ \t]*)?{NAME}\("
 _FENCE = r"(?:```\w*\s*)?"
-_XML_PAIR = r"""\s*<(?:parameter=([^>\n]+)|parameter name="([^">\n]+)"[^>\n]*)>|\s*<arg_key>([^<]*)</arg_key>\s*<arg_value>"""
+_XML_PAIR = (
+    r"""\s*<(?:parameter=([^>\n]+)|parameter name="([^">\n]+)"[^>\n]*)>|\s*<arg_key>([^<]*)</arg_key>\s*<arg_value>"""
+)
 _XML_VALUE_END = re.compile(r"</(?:parameter|arg_value)>|(?=<parameter=|</function>|</invoke>)")
 
 

@@ -66,7 +66,9 @@ def _call(entry: Any, toolbox: Toolbox, deepest: int) -> Call:
         raise Unreadable('A call has no function name. Write each as {"name": ..., "params": {...}}.')
     name = function_name(entry[key], toolbox)
     tool, output = toolbox.get(name), entry.get("output")
-    given = [k for k in ARGUMENT_KEYS if k in entry and not (tool and k in tool.properties and k not in ARGUMENT_KEYS[:3])]
+    given = [
+        k for k in ARGUMENT_KEYS if k in entry and not (tool and k in tool.properties and k not in ARGUMENT_KEYS[:3])
+    ]
     rest = {k: value for k, value in entry.items() if k not in (key, *given, *_ASIDES)}
     if len(given) > 1 or (given and tool and rest.keys() & tool.properties.keys()):
         raise Unreadable(f'The call to {name} has arguments in two places. Put them all in "params".')

@@ -10,10 +10,16 @@ CALLS: list[tuple[str, Callable[[Readers, str], None]]] = [
     (rf'<invoke name="({NAME})">', Readers.arguments),  # MiniMax
     (rf"\[TOOL_CALLS\]\s*({NAME})(?:\[CALL_ID\]\w*)?(?:\[ARGS\]|(?=\{{))", Readers.arguments),  # Mistral
     (rf"(?:<start_function_call>|<\|tool_call>)\s*call:({NAME})", Readers.arguments),  # Gemma
-    (rf"<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>(?=\w))?({NAME})(?:<｜tool▁sep｜>)?", Readers.arguments),  # DeepSeek
+    (
+        rf"<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>(?=\w))?({NAME})(?:<｜tool▁sep｜>)?",
+        Readers.arguments,
+    ),  # DeepSeek
     (rf"<\|tool_call_begin\|>\s*({NAME})(?::\d+)?\s*<\|tool_call_argument_begin\|>", Readers.arguments),  # Kimi
     (rf"<tool_call>\s*({NAME})(?=\s*(?:<arg_key>|</tool_call>|\{{))", Readers.arguments),  # GLM
-    (rf"\bto=(functions\.{NAME})(?:\s|<\|(?:channel|constrain)\|>|\w){{0,80}}<\|message\|>", Readers.arguments),  # Harmony
+    (
+        rf"\bto=(functions\.{NAME})(?:\s|<\|(?:channel|constrain)\|>|\w){{0,80}}<\|message\|>",
+        Readers.arguments,
+    ),  # Harmony
     (r"<\|function_calls\|>", Readers.any_calls),  # EasyFNC
     (r"<<function(?:call)?>>|<functioncall>", Readers.any_calls),  # Zefiro, Gorilla, Glaive
     (r"<(?:tool|function)_calls?>(?!\s*<(?:function=|invoke |tool_call>))", Readers.any_calls),  # Hermes, OLMo, Granite

@@ -68,7 +68,9 @@ class _Check:
         level = [params]
         for _ in range(self.limits.depth):
             holders = (value.values() if isinstance(value, dict) else value for value in level)
-            level = list({id(v): v for values in holders for v in values if isinstance(v, dict | list | tuple)}.values())
+            level = list(
+                {id(v): v for values in holders for v in values if isinstance(v, dict | list | tuple)}.values()
+            )
             if not level:
                 return
         raise ValueError(f"its arguments are nested over {self.limits.depth} deep ({variable('depth')})")
@@ -161,7 +163,9 @@ class _Check:
         if have == {"array"} and (not isinstance(part, str) or part.isdigit()):
             return item_schema(schema)
         if have != {"object"} or part is None:
-            raise ValueError(f"{reference} cannot take {'[*]' if part is None else repr(part)} from {type_name(schema)}")
+            raise ValueError(
+                f"{reference} cannot take {'[*]' if part is None else repr(part)} from {type_name(schema)}"
+            )
         if members and str(part) not in members and not schema.get("additionalProperties"):
             raise ValueError(f"{reference} has no field {part!r}. {self._suggest(str(part), members)}")
         values = schema.get("additionalProperties")

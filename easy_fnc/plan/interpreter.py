@@ -60,7 +60,9 @@ class Interpreter:
                 if not all(step.ok for step in steps):
                     break
         finally:
-            self.run.steps += [Step(c.name, c.params, c.output, call=at) for at, c in enumerate(calls) if at >= position]
+            self.run.steps += [
+                Step(c.name, c.params, c.output, call=at) for at, c in enumerate(calls) if at >= position
+            ]
             for step in self.run.steps:
                 if step.status == "pending":
                     step.status, step.error = "skipped", "skipped: an earlier call did not finish"

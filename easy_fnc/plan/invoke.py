@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any
 
-from easy_fnc.errors import EasyFncError
+from easy_fnc.errors import EasyFncError, OutcomeUnknown
 from easy_fnc.limits import variable
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox import Tool
@@ -41,6 +41,8 @@ def invoke(tool: Tool, step: Step, seconds: float) -> None:
             f"outcome unknown: it did not finish in {seconds:g} s, and may have done part of its work or still be "
             f"running. To allow more, use @tool(timeout=...) or {variable('call_seconds')}"
         )
+    except OutcomeUnknown as error:
+        step.error = f"outcome unknown: {error}"
     except KeyboardInterrupt:
         raise
     except SystemExit as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.errors import suggest
-from easy_fnc.values import declared_fields, to_text
+from easy_fnc.values import declared_fields, map_text, to_text
 
 IDENTIFIER = r"[^\W\d]\w*"
 _KEY = r"[\w@](?:[^.$\[\]\n]*[\w)%])?"
@@ -57,17 +57,6 @@ def _reference(body: str) -> Reference:
     for key, index, double, single in re.findall(_PART, body[len(name) :]):
         path.append(None if index == "*" else int(index) if index else key or double or single)
     return Reference(name, tuple(path))
-
-
-def map_text(value: Any, change: Callable[[str], Any]) -> Any:
-    """Apply `change` to every string in a value, at any depth. Keys stay as they are."""
-    if isinstance(value, str):
-        return change(value)
-    if isinstance(value, dict):
-        return {key: map_text(item, change) for key, item in value.items()}
-    if type(value) in (list, tuple):
-        return [map_text(item, change) for item in value]
-    return value
 
 
 def escape(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """A plan that can run by itself."""
 
-
 from easy_fnc.plan.calls import Call, Run
 from easy_fnc.plan.maps import MAP_FUNCTION, MapOverValues
 from easy_fnc.plan.references import references_in

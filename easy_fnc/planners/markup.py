@@ -7,7 +7,7 @@ prevents that, and is taken out again from whatever the model copies.
 import re
 from typing import Any
 
-from easy_fnc.plan.references import map_text
+from easy_fnc.values import map_text
 
 _GAP = "\u200b"
 _MARKUP = re.compile(

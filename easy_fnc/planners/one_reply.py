@@ -58,7 +58,9 @@ class OneReplyPlanner:
         written = to_json(completion.tool_calls) if completion.tool_calls else completion.text
         try:
             if completion.tool_calls:
-                entries = [{"name": call.get("name"), "arguments": call.get("arguments")} for call in completion.tool_calls]
+                entries = [
+                    {"name": call.get("name"), "arguments": call.get("arguments")} for call in completion.tool_calls
+                ]
                 draft = Draft(calls_from(entries, situation.toolbox), completion.text.strip())
             else:
                 draft = Draft(**vars(parse_reply(written, situation.toolbox, limits=self.model.limits)))

@@ -44,7 +44,9 @@ class Planning:
         earlier = outputs_of([*conversation.turns, situation.turn])
         try:
             while True:
-                draft = self._fitted(lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener)
+                draft = self._fitted(
+                    lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener
+                )
                 if draft.thoughts:
                     listener.thought(draft.thoughts)
                 try:
@@ -63,7 +65,9 @@ class Planning:
         finally:
             situation.rejected.clear()
 
-    def answer(self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None) -> str:
+    def answer(
+        self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None
+    ) -> str:
         planner = PLANNERS[self.name if situation.toolbox else "one-reply"](self.model)
         return self._fitted(lambda seen: planner.answer(seen, on_text), situation, conversation, listener)
 

@@ -17,7 +17,9 @@ FUNCTION_WORDS = frozenset(_GRAMMAR.split())
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _FETCHING = ("get", "find", "list", "fetch", "search", "look", "lookup", "show", "retrieve", "calculate", "compute")
 # Stems that any function's name or description may hold, and that so tell none apart.
-GENERIC = frozenset("get find fetch look lookup show retriev calcul comput return give tell say id user valu result".split())
+GENERIC = frozenset(
+    ["get", "find", "fetch", "look", "lookup", "show", "retriev", "calcul", "comput", "return", "give", "tell", "say", "id", "user", "valu", "result"]
+)
 
 
 @lru_cache(maxsize=50_000)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 import ollama
 
-from easy_fnc.backends.http import is_loopback
+from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.limits import Limits
 from easy_fnc.provision import hub

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from easy_fnc.backends.http import is_loopback
+from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.files import cache_dir
 from easy_fnc.provision.setup import Setup, size_text

@@ -38,7 +38,9 @@ def tool_from_schema(
         return partial(_validate, Draft202012Validator(schema))
 
     description = " ".join(str(entry.get("description") or "").split())
-    return Tool(name, description, parameters, returns, invoke, validators, source, **infer_safety(name, *[changes] * 2))
+    return Tool(
+        name, description, parameters, returns, invoke, validators, source, **infer_safety(name, *[changes] * 2)
+    )
 
 
 def _parameters(entry: Mapping[str, Any]) -> Schema:

@@ -122,20 +122,30 @@ class Evidence:
         """Such as "someone", or "city" for a city."""
         if text in self.request.quoted or choices(slot.schema):
             return False
-        return set(stems(text)) <= slot.words | vocabulary(slot.tool).name and (is_plain_words(text) or not text.strip())
+        return set(stems(text)) <= slot.words | vocabulary(slot.tool).name and (
+            is_plain_words(text) or not text.strip()
+        )
 
     def _misplaced(self, slot: Slot, text: str) -> float:
         others = [tool for tool in self.toolbox if tool is not slot.tool]
-        fits = {tool: min(feeds(tool, tool.returns, slot, self.request.cues).values(), default=math.inf) for tool in others}
+        fits = {
+            tool: min(feeds(tool, tool.returns, slot, self.request.cues).values(), default=math.inf) for tool in others
+        }
         shape = shape_words(text)
         if shape and not shape & (slot.words | slot.described):
-            return costs.MISPLACED * any(shape & vocabulary(t).parameters and fits[t] <= costs.UNRELATED for t in others)
+            return costs.MISPLACED * any(
+                shape & vocabulary(t).parameters and fits[t] <= costs.UNRELATED for t in others
+            )
         if text in self.request.quoted:
             return 0.0
         if is_code(text) and "_" not in text:
             labels, own = self.request.labels(text), slot.words | vocabulary(slot.tool).all
             return costs.MISPLACED * any(labels & set(stems(" ".join(tool.properties))) - own for tool in others)
-        if slot.identifier and is_plain_words(text.replace("_", " ")) and min(fits.values(), default=9) <= costs.RELATED:
+        if (
+            slot.identifier
+            and is_plain_words(text.replace("_", " "))
+            and min(fits.values(), default=9) <= costs.RELATED
+        ):
             return costs.MISPLACED
         words = set(stems(text))
         describes = (tool for tool in others if len(words & vocabulary(tool).all) >= len(words) / 2 > 0)

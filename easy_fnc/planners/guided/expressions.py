@@ -6,10 +6,10 @@ from typing import Any
 
 from easy_fnc.conversation import Turn
 from easy_fnc.plan import Call, Run
-from easy_fnc.plan.references import Path, Reference, escape, map_text, split, substitute
+from easy_fnc.plan.references import Path, Reference, escape, split, substitute
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.words import bare_name
-from easy_fnc.values import shorten, to_json
+from easy_fnc.values import map_text, shorten, to_json
 
 _LONGEST_SHOWN = 2_000
 

@@ -86,7 +86,11 @@ def _field_cost(name: str, source: Tool, slot: Slot, cues: set[str]) -> float:
     if telling & _context(slot):
         return costs.RELATED
     # The request may name a field only to say which thing it means.
-    return (costs.RELATED if slot.prose else costs.ANY_TEXT) if telling & cues and not slot.identifier else _unrelated(slot)
+    return (
+        (costs.RELATED if slot.prose else costs.ANY_TEXT)
+        if telling & cues and not slot.identifier
+        else _unrelated(slot)
+    )
 
 
 def _result_cost(source: Tool, slot: Slot) -> float:

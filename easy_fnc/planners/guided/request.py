@@ -11,11 +11,15 @@ _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|'(.+?)'|“([^”]+)”|‘(.+?)’
 _NUMBER = re.compile(r"(?<![\w.])(?<!\w-)-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
 _CODE = re.compile(r"(?<![\w@/])(?:[^\W\d]+-?\d[\w-]*|\w*[@/][\w@/.-]*\w|[^\W\d]\w+(?:[._]\w\w+)+)")
 _NAME = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ][^\W\d_]+")
-_DENIAL = re.compile(r"(?i)\b(?:don['’]?t|do not|never|no need to)\b(?! (?:know|forget|remember))[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)")
+_DENIAL = re.compile(
+    r"(?i)\b(?:don['’]?t|do not|never|no need to)\b(?! (?:know|forget|remember))[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)"
+)
 _CLAUSE_BREAK = re.compile(r"(?i)[,;&]|[.?!] (?=[A-Z])|\b(?:and|then)\b")
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTED = {word: count for count, word in enumerate(_COUNTS.split())} | {"twice": 2, "thrice": 3}
-_AMOUNT = re.compile(r"(?i)\b(?:\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|half|quarter|couple|pair)\b")
+_AMOUNT = re.compile(
+    r"(?i)\b(?:\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|half|quarter|couple|pair)\b"
+)
 _SCALES = (1e-2, 1e2, 1e3, 1e-3, 1e6, 1e9, 60, 3600, -1)
 _SHAPES = {
     r"\S+@\S+\.\w+": "email mail address recipient",

@@ -20,7 +20,13 @@ from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
 
 _DEEPEST = 5
-_OPENINGS = {"string": ['"'], "number": list("0123456789"), "boolean": ["True", "False"], "array": ["["], "object": ["{"]}
+_OPENINGS = {
+    "string": ['"'],
+    "number": list("0123456789"),
+    "boolean": ["True", "False"],
+    "array": ["["],
+    "object": ["{"],
+}
 _ASK = "ask"
 
 
@@ -254,7 +260,11 @@ class Writer:
         """The functions whose result could fill the slot, with the least that each would cost."""
         found = {}
         for tool in self.evidence.toolbox if len(self._open) < _DEEPEST else ():
-            ways = [cost + min(paths.values()) for node, cost in self._ways(tool).items() if (paths := self._paths(tool, node, slot))]
+            ways = [
+                cost + min(paths.values())
+                for node, cost in self._ways(tool).items()
+                if (paths := self._paths(tool, node, slot))
+            ]
             if ways and min(ways) < costs.ASKING:
                 found[tool] = min(ways)
         return found

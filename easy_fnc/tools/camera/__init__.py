@@ -9,7 +9,13 @@ from easy_fnc.tools.camera.scene import Scene
 from easy_fnc.tools.camera.stream import newest_frame
 from easy_fnc.tools.camera.vision import look_at
 
-__all__ = ["Scene", "YTLiveTools", "ask_gpt4v_about_image_file", "capture_youtube_live_frame_and_save", "describe_image"]
+__all__ = [
+    "Scene",
+    "YTLiveTools",
+    "ask_gpt4v_about_image_file",
+    "capture_youtube_live_frame_and_save",
+    "describe_image",
+]
 
 
 @tool(effects=False)  # it only ever adds a file to the data directory
@@ -38,4 +44,6 @@ def describe_image(
     return look_at(read_picture(path), question)
 
 
-YTLiveTools = [tool_schema(f, "youtube_live") for f in (capture_youtube_live_frame_and_save, ask_gpt4v_about_image_file)]
+YTLiveTools = [
+    tool_schema(f, "youtube_live") for f in (capture_youtube_live_frame_and_save, ask_gpt4v_about_image_file)
+]

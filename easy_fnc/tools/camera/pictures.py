@@ -38,7 +38,9 @@ def save_frame(frame: Any, place: str | None) -> Path:
         paths = (data_dir() / f"cap_{moment}{f'-{n}' * (n > 1)}_{label}.jpg" for n in count(1))
         return next(path for path in paths if _create(path, jpeg))
     except OSError as cause:
-        raise CameraError(f"Cannot save in {data_dir()}: {cause.strerror}. Free some space, or set EASY_FNC_DATA.") from cause
+        raise CameraError(
+            f"Cannot save in {data_dir()}: {cause.strerror}. Free some space, or set EASY_FNC_DATA."
+        ) from cause
 
 
 def _create(path: Path, content: bytes) -> bool:

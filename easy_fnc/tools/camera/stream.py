@@ -90,7 +90,9 @@ def _newest_segment(link: str, extractors: list[str], seconds: float) -> bytes:
             return b"".join(_download(client, urljoin(base, part), found)[0] for part in parts)
     except yt_dlp.utils.YoutubeDLError as cause:
         reason = str(cause).removeprefix("ERROR: ").partition("; please report")[0]
-        raise CameraError(f"The stream is offline or cannot be read ({reason}). Check the link and the network.") from cause
+        raise CameraError(
+            f"The stream is offline or cannot be read ({reason}). Check the link and the network."
+        ) from cause
 
 
 def _download(client: Any, url: str, found: dict[str, Any]) -> tuple[bytes, str]:

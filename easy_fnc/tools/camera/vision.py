@@ -130,5 +130,7 @@ def _read_caption(caption: Caption) -> tuple[datetime | None, str | None]:
         taken = datetime.fromisoformat((caption.timestamp or "").removesuffix("Z"))
     if text is None:
         return None, None
-    is_printed = taken and {taken.year % 100, taken.day, taken.minute} <= {int(n[-2:]) for n in re.findall(r"\d+", text)}
+    is_printed = taken and {taken.year % 100, taken.day, taken.minute} <= {
+        int(n[-2:]) for n in re.findall(r"\d+", text)
+    }
     return taken if is_printed else None, place if place and place.casefold() in text.casefold() else None

@@ -1,0 +1,139 @@
+"""The routes, the queue and the event stream."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from easy_fnc.server.exchange import Exchange
+from easy_fnc.server.guard import admit, read_body
+from easy_fnc.server.request import ChatRequest, Refusal
+from easy_fnc.server.service import Service
+from easy_fnc.values import to_json
+
+Event = str | dict[str, Any] | Refusal  # a piece of the answer; then the whole response, or the failure
+
+
+def create_app(service: Service, *, key: str = "", workers: int = 1, queue: int = 64) -> Starlette:
+    """`workers` requests are worked on at once, `queue` more may wait, and the rest get a 429."""
+    api = _Api(service, key, workers, queue)
+    routes = [
+        Route("/v1/chat/completions", api.chat, methods=["POST"]),
+        Route("/v1/models", api.models),
+        Route("/v1/models/{name:path}", api.models),
+    ]
+    return Starlette(
+        routes=routes, exception_handlers=dict.fromkeys([Refusal, HTTPException, ClientDisconnect], _error)
+    )
+
+
+def _json(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(to_json(body), status, headers, "application/json")
+
+
+def _error(request: Request, error: Exception) -> Response:
+    if not isinstance(error, Refusal):
+        status = error.status_code if isinstance(error, HTTPException) else 400
+        error = Refusal("This server offers POST /v1/chat/completions and GET /v1/models.", status)
+    headers = {429: {"Retry-After": "1"}, 424: {"X-Should-Retry": "false"}}.get(error.status)
+    return _json(error.body(), error.status, headers)
+
+
+class _Api:
+    def __init__(self, service: Service, key: str, workers: int, queue: int) -> None:
+        self.service, self.key, self.room = service, key, workers + queue
+        self.pool = ThreadPoolExecutor(workers)
+
+    async def models(self, request: Request) -> Response:
+        admit(request, self.key)
+        model = {"id": self.service.backend.info.name, "object": "model", "created": 0, "owned_by": "easy-fnc"}
+        return _json(model if request.path_params else {"object": "list", "data": [model]})
+
+    async def chat(self, request: Request) -> Response:
+        admit(request, self.key)
+        chat = ChatRequest.read(await read_body(request, self.service.limits))
+        if not self.room:
+            raise Refusal("The queue is full. Try again shortly, or raise --queue.", 429, "queue_full")
+        exchange, events = self._start(chat)
+        # The status waits for the first event, so that an early failure gets its own.
+        first, left = asyncio.ensure_future(events.get()), asyncio.ensure_future(request.receive())
+        await asyncio.wait([first, left], return_when=asyncio.FIRST_COMPLETED)
+        left.cancel()
+        if not first.done():
+            first.cancel()
+            exchange.cancelled.set()
+            raise ClientDisconnect
+        if isinstance(event := first.result(), Refusal):
+            raise event
+        if not chat.stream:
+            return _json(event)
+        return StreamingResponse(self._stream(exchange, event, events), media_type="text/event-stream")
+
+    def _start(self, chat: ChatRequest) -> tuple[Exchange, "asyncio.Queue[Event]"]:
+        loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
+
+        def deliver(event: Event) -> None:
+            self.room += not isinstance(event, str)
+            events.put_nowait(event)
+
+        def send(event: Event) -> None:
+            if chat.stream or not isinstance(event, str):
+                with suppress(RuntimeError):  # the server has stopped
+                    loop.call_soon_threadsafe(deliver, event)
+
+        def work() -> None:
+            try:
+                send(self.service.complete(exchange))
+            except Refusal as refusal:
+                send(refusal)
+
+        exchange = Exchange(chat, self.service.backend, send)
+        self.room -= 1
+        self.pool.submit(work)
+        return exchange, events
+
+    async def _stream(self, exchange: Exchange, event: Event, events: "asyncio.Queue[Event]") -> AsyncIterator[str]:
+        head = {
+            "id": f"chatcmpl-{secrets.token_hex(12)}",
+            "object": "chat.completion.chunk",
+            "created": int(time.time()),
+            "model": exchange.info.name,
+        }
+
+        def chunk(delta: dict[str, Any], finish_reason: str | None = None) -> str:
+            return _data(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
+
+        try:
+            yield chunk({"role": "assistant"})
+            while isinstance(event, str):
+                yield chunk({"content": event})
+                event = await events.get()
+            if isinstance(event, Refusal):
+                yield _data(event.body())
+            else:
+                choice = event["choices"][0]
+                for index, call in enumerate(choice["message"].get("tool_calls", [])):
+                    yield chunk({"tool_calls": [{"index": index, **call}]})
+                if call := choice["message"].get("function_call"):
+                    yield chunk({"function_call": call})
+                yield chunk({}, choice["finish_reason"])
+                if (exchange.request.stream_options or {}).get("include_usage"):
+                    yield _data(head | {"choices": [], "usage": event["usage"]})
+            yield "data: [DONE]\n\n"
+        finally:
+            exchange.cancelled.set()
+
+
+def _data(body: Any) -> str:
+    # All ASCII: some clients also split lines at U+0085 and U+2028.
+    return f"data: {json.dumps(body)}\n\n"

@@ -1,0 +1,82 @@
+"""What the server does with a request. Nothing here knows about HTTP."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from easy_fnc.agent import Agent
+from easy_fnc.backends import Backend
+from easy_fnc.errors import ContextError, EasyFncError, LimitError, ParseError, PlanError, ToolboxError
+from easy_fnc.limits import Limits
+from easy_fnc.openai_format import assistant_message, read_messages, response
+from easy_fnc.plan import Approve
+from easy_fnc.plan.invoke import Invoke, invoke
+from easy_fnc.server.exchange import Exchange
+from easy_fnc.server.relay import Relay
+from easy_fnc.server.request import Refusal
+from easy_fnc.templating import Template, load_template
+from easy_fnc.toolbox import Toolbox
+
+
+@dataclass
+class Service:
+    """`toolbox` holds the functions that the server runs itself, for requests that bring no tools."""
+
+    backend: Backend
+    toolbox: Toolbox = field(default_factory=Toolbox)
+    template: Template | None = None
+    planner: str | None = None
+    approve: Approve | None = None
+    limits: Limits = field(default_factory=Limits.from_env)
+    invoke: Invoke = invoke
+
+    def __post_init__(self) -> None:
+        self.template = self.template or load_template(None, self.backend.info)
+
+    def complete(self, exchange: Exchange) -> dict[str, Any]:
+        """A `chat.completion`. Every failure is a Refusal."""
+        try:
+            return self._complete(exchange)
+        except Exception as cause:
+            refusal = cause if isinstance(cause, Refusal) else _refusal(cause)
+            if exchange.has_run_a_function:  # clients retry a 5xx, which would run the function again
+                refusal = Refusal(f"{refusal} A function has already run: do not just retry.", 424, "functions_ran")
+            raise refusal from cause
+
+    def _complete(self, exchange: Exchange) -> dict[str, Any]:
+        request, dialogue = exchange.request, read_messages(exchange.request.messages)
+        if not dialogue.turn.request.strip():
+            raise Refusal("The last user message is empty. Say what you want done.", param="messages")
+        offered = request.tools or request.functions
+        toolbox, must_call = request.allowed(Toolbox.from_schemas(offered) if offered else self.toolbox)
+        agent = Agent(
+            toolbox,
+            exchange,
+            template=self.template,
+            planner=self.planner,
+            approve=self.approve,
+            instructions=dialogue.instructions,
+            listener=exchange,
+            limits=self.limits,
+        )
+        agent.conversation, agent.invoke = dialogue.conversation, self.invoke
+        if offered:
+            parallel = request.parallel_tool_calls is not False and not request.is_legacy
+            message = assistant_message(*Relay(agent, dialogue.turn, must_call, parallel).advance())
+        else:
+            message = assistant_message(agent.finish(dialogue.turn, must_call=must_call).answer)
+        if request.is_legacy and "tool_calls" in message:
+            message["function_call"] = message.pop("tool_calls")[0]["function"]
+        model = agent.planning.model
+        return response(message, self.backend.info.name, (model.prompt_tokens, model.generated_tokens), exchange.cut)
+
+
+def _refusal(error: Exception) -> Refusal:
+    if isinstance(error, ContextError):
+        return Refusal(str(error), 400, "context_length_exceeded")
+    if isinstance(error, ParseError | ToolboxError | LimitError):
+        return Refusal(str(error))
+    if isinstance(error, PlanError):
+        return Refusal(str(error), 422, "invalid_plan")
+    if isinstance(error, EasyFncError):
+        return Refusal(str(error), 502, "model_failed")
+    return Refusal(f"Unexpected {type(error).__name__}: {error}", 500)
