@@ -119,7 +119,7 @@ def _wire_name(name: str) -> str:
 
 
 def _message(message: Message) -> dict[str, Any]:
-    sent = {key: message[key] for key in ("role", "content", "tool_call_id") if key in message}
+    sent: dict[str, Any] = {key: message[key] for key in ("role", "content", "tool_call_id") if key in message}
     if images := message.get("images"):
         urls = (f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in images)
         pictures = [{"type": "image_url", "image_url": {"url": url}} for url in urls]

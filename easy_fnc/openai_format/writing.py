@@ -52,7 +52,7 @@ def to_zefiro_choice(reply: Reply) -> dict[str, Any]:
 
 
 def _plain_calls(reply: Reply) -> list[Call]:
-    outputs = {call.output for call in reply.calls}
+    outputs = {call.output for call in reply.calls if call.output}
 
     def keep(reference: Reference) -> str:
         if reference.name in outputs:

@@ -52,10 +52,8 @@ class Readers:
     def arguments(self, name: str) -> None:
         """The marker held the name. The arguments follow as an object or as tagged pairs."""
         cursor, name = self.cursor, function_name(name, self.toolbox)
-        if cursor.take(rf"\s*{_FENCE}(?=\{{)"):
-            params = decode_arguments(cursor.value(), name)
-        else:
-            params = self._tagged_pairs()
+        is_json = cursor.take(rf"\s*{_FENCE}(?=\{{)")
+        params = decode_arguments(cursor.value(), name) if is_json else self._tagged_pairs()
         self.calls.append(Call(name, params))
 
     def _tagged_pairs(self) -> dict[str, Any]:

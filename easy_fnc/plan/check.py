@@ -45,7 +45,7 @@ class _Check:
         except ValueError as error:
             self.problems.append(f"Call {number}: {error}.")
             return None
-        label, returns, found = f"Call {number} ({call.name})", {}, list[str]()
+        label, returns, found = f"Call {number} ({call.name})", Schema(), list[str]()
         try:
             self._measure(call.params)
             call = rewrite_map(call, self.toolbox, self.types)

@@ -13,7 +13,7 @@ def standalone(runs: list[Run]) -> list[Call]:
         for call in reversed(run.calls):
             if run is runs[-1] or (call.output in needed and call.output in run.outputs):
                 needed.discard(call.output or "")
-                needed |= {reference.name for reference in references_in(call.params, {c.output for c in run.calls})}
+                needed |= {reference.name for reference in references_in(call.params, run.outputs)}
                 calls.append(_as_written(call))
     return calls[::-1]
 

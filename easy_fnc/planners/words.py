@@ -17,9 +17,8 @@ FUNCTION_WORDS = frozenset(_GRAMMAR.split())
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _FETCHING = ("get", "find", "list", "fetch", "search", "look", "lookup", "show", "retrieve", "calculate", "compute")
 # Stems that any function's name or description may hold, and that so tell none apart.
-GENERIC = frozenset(
-    ["get", "find", "fetch", "look", "lookup", "show", "retriev", "calcul", "comput", "return", "give", "tell", "say", "id", "user", "valu", "result"]
-)
+_GENERIC = "get find fetch look lookup show retriev calcul comput return give tell say id user valu result"
+GENERIC = frozenset(_GENERIC.split())
 
 
 @lru_cache(maxsize=50_000)

@@ -33,7 +33,7 @@ def adapter_for(annotation: Any) -> TypeAdapter[Any]:
     if sys.version_info < (3, 12):
         _admit_typed_dicts(annotation, set())
     # Inside a one-item tuple, because pydantic refuses a config beside a bare model or dataclass.
-    wrapped = types.GenericAlias(tuple, (annotation,))
+    wrapped: Any = types.GenericAlias(tuple, (annotation,))
     return TypeAdapter(wrapped, config=ConfigDict(arbitrary_types_allowed=True))
 
 

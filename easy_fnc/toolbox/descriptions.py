@@ -30,7 +30,7 @@ def describe(function: Callable[..., Any]) -> Descriptions:
     return Descriptions(
         summary=_one_line(docstring.short_description, docstring.long_description),
         parameters=comments | documented,
-        returns=_one_line(docstring.returns and docstring.returns.description) or returns,
+        returns=_one_line(docstring.returns.description if docstring.returns else None) or returns,
     )
 
 
@@ -54,7 +54,7 @@ def inline_comments(function: Callable[..., Any]) -> dict[str, str]:
     }
     args = node.args
     defaults = [*args.defaults, *filter(None, args.kw_defaults)]
-    owners = {}
+    owners: dict[int, str] = {}
     for part in sorted([*ast.iter_child_nodes(args)], key=_position):
         if part not in defaults and isinstance(part, ast.arg):
             name = part.arg

@@ -49,7 +49,7 @@ def _parameters(entry: Mapping[str, Any]) -> Schema:
         written = _object_from_entries(written, entry.get("required", []))
     if not isinstance(written, Mapping):
         raise TypeError
-    schema = {"type": "object", "properties": {}, "required": []} | normalize(written)
+    schema: Schema = {"type": "object", "properties": {}, "required": []} | normalize(written)
     schema["required"] = schema["required"] or []
     schema["properties"] = schema["properties"] | {k: {} for k in schema["required"] if k not in schema["properties"]}
     return schema

@@ -137,8 +137,7 @@ class _Server:
             reply = self._portal.call(partial(self._client.call_tool, name, params, read_timeout_seconds=2**31))
         except mcp.ConnectionClosedError as cause:
             raise OutcomeUnknown(f"{self.label} has stopped: {self._reason(cause)}. Start easy_fnc again") from cause
-        texts = [getattr(block, "text", None) for block in reply.content]
-        texts = [f"<{b.type} content>" if text is None else text for b, text in zip(reply.content, texts, strict=True)]
+        texts = [getattr(block, "text", f"<{block.type} content>") for block in reply.content]
         if reply.is_error:
             raise EasyFncError(" ".join(texts) or "it reported an error")
         if reply.structured_content is not None:

@@ -157,7 +157,7 @@ class _Api:
         return True
 
     def _returns(self, spec: dict[str, Any]) -> Schema:
-        success = next((reply for status, reply in (spec.get("responses") or {}).items() if status[0] == "2"), {})
+        success: Any = next((reply for status, reply in (spec.get("responses") or {}).items() if status[0] == "2"), {})
         return normalize(_json_schema(self._resolved(success)), self.document)
 
 

@@ -66,6 +66,8 @@ def spell(value: Any) -> str:
         return f"{{{', '.join(f'{spell(key)}: {spell(item)}' for key, item in value.items())}}}"
     if isinstance(value, Missing):
         return "None"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
     return str(value) if value is None or isinstance(value, bool) else str(defuse(to_json(value)))
 
 

@@ -3,9 +3,11 @@
 import json
 import re
 from contextlib import suppress
+from decimal import Decimal
 
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.markup import restore
+from easy_fnc.schemas import Schema, kinds
 
 _LEAST_TOKENS = 200
 _MOST_QUOTES = 50
@@ -28,12 +30,17 @@ def write_text(oracle: Oracle, before: str, longest_copy: int) -> tuple[str | No
     return None, 0.0
 
 
-def write_number(oracle: Oracle, before: str, whole: bool) -> tuple[float | None, float]:
+def write_number(oracle: Oracle, before: str, schema: Schema) -> tuple[float | None, float]:
     # A model goes astray after a space, which belongs to the token that follows it.
-    piece, doubt = oracle.write(before.rstrip(" "), [",", ")", "]", "}", "(", "_", '"'], 32)
-    if not (found := re.fullmatch(r"\s*(-?\d+)(\.\d+)?([eE][-+]?\d{1,2})?\s*", piece or "")):
+    piece, doubt = oracle.write(before.rstrip(" "), [",", ")", "]", "}", "(", "_", '"', "/", "*"], 32)
+    if not (found := re.match(r"\s*(-?\d+)(\.\d+)?([eE][-+]?\d{1,2})?", piece or "")):
         return None, doubt
-    if not found[2] and not found[3]:
-        return int(found[1]), doubt
-    number = float(found[0])
-    return (int(number) if number.is_integer() else None) if whole else number, doubt
+    return typed(Decimal(found[0]), schema), doubt
+
+
+def typed(number: Decimal | float, schema: Schema) -> float | None:
+    """The number as the parameter's own type; None if it cannot be that."""
+    wanted = kinds(schema)
+    if number == int(number) and (not wanted or "integer" in wanted):
+        return int(number)
+    return float(number) if not wanted or "number" in wanted else None

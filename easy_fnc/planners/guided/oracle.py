@@ -1,7 +1,6 @@
 """The two things that the model is asked: which of these comes next, and what value goes here."""
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
@@ -106,7 +105,8 @@ def _agree(token: str, rest: str) -> bool:
 
 def _last_boundary(texts: list[str], least: int) -> int:
     """The end of the longest shared start at which a token can end: a model goes astray in the middle of one."""
-    cut = min(len(os.path.commonprefix(texts)), min(map(len, texts)) - 1)
+    differ = (at for at, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1)
+    cut = next(differ, min(map(len, texts)) - 1)
     while cut > least and not all(_ends_token(text[cut - 1], text[cut]) for text in texts):
         cut -= 1
     return max(cut, least)

@@ -12,7 +12,8 @@ _NUMBER = re.compile(r"(?<![\w.])(?<!\w-)-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.
 _CODE = re.compile(r"(?<![\w@/])(?:[^\W\d]+-?\d[\w-]*|\w*[@/][\w@/.-]*\w|[^\W\d]\w+(?:[._]\w\w+)+)")
 _NAME = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ][^\W\d_]+")
 _DENIAL = re.compile(
-    r"(?i)\b(?:don['’]?t|do not|never|no need to)\b(?! (?:know|forget|remember))[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)"
+    r"(?i)\b(?:don['’]?t|do not|never|no need to)\b(?! (?:know|forget|remember))"
+    r"[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)"
 )
 _CLAUSE_BREAK = re.compile(r"(?i)[,;&]|[.?!] (?=[A-Z])|\b(?:and|then)\b")
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -20,7 +21,7 @@ _COUNTED = {word: count for count, word in enumerate(_COUNTS.split())} | {"twice
 _AMOUNT = re.compile(
     r"(?i)\b(?:\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|half|quarter|couple|pair)\b"
 )
-_SCALES = (1e-2, 1e2, 1e3, 1e-3, 1e6, 1e9, 60, 3600, -1)
+_SCALES = (*(10.0**power for power in (-9, -6, -3, -2, 2, 3, 6, 9)), 60, 3600, -1)
 _SHAPES = {
     r"\S+@\S+\.\w+": "email mail address recipient",
     r"https?://\S+": "url link address",
@@ -43,7 +44,7 @@ class Source:
     def count(self, value: str | float) -> int:
         if isinstance(value, str):
             return len(re.findall(f"(?= {re.escape(' '.join(tokens(value)))} )", self.words))
-        return self.numbers.count(value) or self.words.count(f" {value} ")
+        return self.numbers.count(value) or self.words.count(f" {value:g} ")
 
 
 class Request:

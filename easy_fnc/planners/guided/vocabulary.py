@@ -9,7 +9,10 @@ from easy_fnc.schemas import Schema, choices, fields, item_schema, without_null
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.tool import split_name
 
-_IDENTIFIER = "ids?|uuid|guid|code|key|token|ref|handle|path|file|filename|url|link|address|e?mail|phone|number|account|host|hostname|username"
+_IDENTIFIER = (
+    "ids?|uuid|guid|code|key|token|ref|handle|path|file|filename|url|link|"
+    "address|e?mail|phone|number|account|host|hostname|username"
+)
 _PROSE = "text|message|msg|body|content|note|comment|title|subject|description|summary|query|question|prompt|reason"
 
 

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from easy_fnc.plan.references import Path
 from easy_fnc.planners.guided import costs
 from easy_fnc.planners.guided.evidence import Evidence
 from easy_fnc.planners.guided.expressions import Missing, Node, Use, leaves, spell, spell_path
 from easy_fnc.planners.guided.feeds import feeds, is_opaque, shape_of
-from easy_fnc.planners.guided.literals import write_number, write_text
+from easy_fnc.planners.guided.literals import typed, write_number, write_text
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.search import Attempt, DeadEnd
 from easy_fnc.planners.guided.vocabulary import Slot, topic_share, vocabulary
@@ -18,6 +18,8 @@ from easy_fnc.planners.words import GENERIC
 from easy_fnc.schemas import Schema, choices, fields, kinds, without_null
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
+
+T = TypeVar("T")
 
 _DEEPEST = 5
 _OPENINGS = {
@@ -176,7 +178,7 @@ class Writer:
             except ValueError:
                 raise DeadEnd from None
 
-    def _opinion(self, options: dict[Any, list[str]]) -> dict[Any, float]:
+    def _opinion(self, options: dict[T, list[str]]) -> dict[T, float]:
         opinion = self.oracle.surprise(self.text, options)
         return {option: min(costs.VALUE_OPINION * value, costs.VALUE_OPINION_CAP) for option, value in opinion.items()}
 
@@ -221,9 +223,8 @@ class Writer:
             value, doubt = write_text(self.oracle, self.text, len(self.request.text))
             others = self.request.codes if slot.identifier else self.request.quoted
         else:
-            whole = "number" not in kinds(slot.schema) and bool(kinds(slot.schema))
-            value, doubt = write_number(self.oracle, self.text, whole)
-            others = [int(n) if n.is_integer() else n for n in self.request.numbers if n.is_integer() or not whole]
+            value, doubt = write_number(self.oracle, self.text, slot.schema)
+            others = [number for n in self.request.numbers if (number := typed(n, slot.schema)) is not None]
         found = {} if value is None else {value: self.evidence.literal(slot, value, doubt, self._values)}
         taken = [*self._values, *(part for node in self.nodes for part in leaves(node.arguments))]
         for other in [other for other in others if other not in taken and other not in found][:3]:
@@ -260,6 +261,8 @@ class Writer:
         """The functions whose result could fill the slot, with the least that each would cost."""
         found = {}
         for tool in self.evidence.toolbox if len(self._open) < _DEEPEST else ():
+            if tool in self._open and is_opaque(tool.returns):
+                continue
             ways = [
                 cost + min(paths.values())
                 for node, cost in self._ways(tool).items()

@@ -82,7 +82,7 @@ def _ask_at_once(backend: Backend, picture: Picture, groups: dict[str, dict[str,
         return from_json(reply.text[reply.text.index("{") : reply.text.rindex("}") + 1])
     except ValueError:
         raise CameraError(
-            f"{backend.info.name} did not reply with whole JSON: {shorten(reply.text, 100)!r}. Try another vision model."
+            f"{backend.info.name} sent no whole JSON: {shorten(reply.text, 100)!r}. Try another vision model."
         ) from None
 
 

@@ -1,0 +1,101 @@
+"""Benchmarks on the starter model. Task runs resume from bench/out; delete that folder to start again."""
+
+import argparse
+import hashlib
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from bench import bfcl, nestful, overhead, peers, report
+from easy_fnc import Agent, Toolbox
+from easy_fnc.backends import Backend
+from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate, load_tasks
+from easy_fnc.provision import Setup, connect
+from easy_fnc.provision.models import STARTER
+from easy_fnc.provision.server import find_ollama
+
+HERE = Path("bench")
+OUT = HERE / "out"
+
+
+@cache
+def starter() -> Backend:
+    return connect(STARTER, Setup(download=True))
+
+
+def new_agent(toolbox: Toolbox, planner: str | None = None) -> Agent:
+    return Agent(toolbox, starter(), planner=planner, approve=lambda call: True)
+
+
+def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> list[Result]:
+    results = []
+    for result in evaluate(tasks, attempt, Progress(OUT / "progress.jsonl", label)):
+        print(label, result.task.id, f"{result.outcome.seconds:.1f} s", *result.verdict.problems, flush=True)
+        results.append(result)
+    passed, wrong = sum(r.passed for r in results), sum(r.verdict.wrong_effects > 0 for r in results)
+    seconds = fmean(result.outcome.seconds for result in results)
+    print(f"== {label}: {passed} of {len(results)}, {wrong} with wrong effects, {seconds:.1f} s a turn", flush=True)
+    return results
+
+
+def run_product(tasks: list[Task], planner: str | None = None, crowded: bool = False) -> list[Result]:
+    def agent_for(task: Task) -> Agent:
+        own = Toolbox.from_file(task.toolbox)
+        return new_agent(own + bfcl.distractors(own) if crowded else own, planner)
+
+    # Outcomes from before a change to the planners or their prompts are not reused.
+    files = sorted([*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja")])
+    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    return run(f"{planner or 'easy_fnc'}{'-crowded' * crowded}@{version}", tasks, AgentAttempts(agent_for))
+
+
+def compare(options: argparse.Namespace) -> None:
+    plain = load_tasks(HERE / "chains/tasks.jsonl")
+    tasks = (plain + load_tasks(HERE / "chains/everyday.jsonl"))[:: options.every]
+    runs = {report.PRODUCT: run_product(tasks)} if report.PRODUCT in options.only else {}
+    peers.install()
+    name, url = starter().info.name, find_ollama(Setup())
+    for peer in (peer for peer in peers.NAMES if peer in options.only):
+        with peers.attempts(peer, url, peers.model_for_peers(url, name)) as attempt:
+            runs[peer] = run(peer, tasks, attempt)
+    print(*report.table(runs, {task.id for task in plain}), sep="\n")
+    (OUT / "chart.svg").write_text(report.chart(runs), encoding="utf-8")
+
+
+def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
+    marks, started = [], time.perf_counter()
+    for attempt in attempts:
+        print(label, attempt, flush=True)
+        marks.append(attempt["passed"])
+    print(f"== {label}: {sum(marks)} of {len(marks)} in {time.perf_counter() - started:.0f} s", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parts = ["compare", "held-out", "practice", "one-reply", "crowded", "bfcl", "nestful", "overhead"]
+    parser.add_argument("part", nargs="?", default="compare", choices=parts)
+    parser.add_argument("--every", type=int, default=1, help="run every Nth task")
+    parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
+    parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")
+    parser.add_argument("--folder", type=Path, help="where NESTFUL's non-executable-glaive files are")
+    options = parser.parse_args()
+    OUT.mkdir(exist_ok=True)
+    if options.part == "compare":
+        compare(options)
+    elif options.part == "overhead":
+        print(*(f"| {what} | {figure} |" for what, figure in overhead.measure()), sep="\n")
+    elif options.part == "bfcl":
+        for category in (category for category in bfcl.CATEGORIES if category in options.only):
+            tally(category, bfcl.attempts(category, bfcl.sample(category, options.size or 20, 0), new_agent))
+    elif options.part == "nestful":
+        tally("nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent))
+    else:
+        folder = {"held-out": "held_out", "practice": "practice"}.get(options.part, "chains")
+        tasks = load_tasks(HERE / folder / "tasks.jsonl")[:: options.every]
+        run_product(tasks, "one-reply" if options.part == "one-reply" else None, options.part == "crowded")
+
+
+main()
