@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import jinja2
+from jinja2.debug import rewrite_traceback_stack
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel, ValidationError
 
@@ -92,7 +93,8 @@ class Template:
         except jinja2.TemplateSyntaxError as cause:
             raise TemplateError(f"{cause.filename}, line {cause.lineno}: {cause.message} Mend that line.") from cause
         except Exception as cause:  # a template's expressions can fail in any way
-            frames = [f for f in traceback.extract_tb(cause.__traceback__) if not f.filename.endswith(".py")]
+            stack = traceback.extract_tb(rewrite_traceback_stack().__traceback__)
+            frames = [frame for frame in stack if not frame.filename.endswith(".py")]
             place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(self.path)
             raise TemplateError(f"{place}: {str(cause).rstrip('.')}. Mend the template.") from cause
 

@@ -68,6 +68,8 @@ class Evidence:
             cost += 0 if found or any(rescales(number, value) for value in numbers) else costs.NEGLECTED_VALUE
         cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) <= written for text in request.codes)
         cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) & written for text in request.quoted)
+        # With "tea and coffee", a call that takes the first should have a twin that takes the second.
+        cost += costs.NEGLECTED_NAME * sum(a in written and b not in written | explained for a, b in request.pairs)
         if request.wants_each and len(values) < 2 and not any(node.mapped_over for node in nodes):
             cost += costs.NEGLECTED_EACH
         names = {token for name in request.names for token in tokens(name)}

@@ -16,6 +16,7 @@ _DENIAL = re.compile(
     r"[^,.;:!?]*?(?=[,.;:!?]| but | just | only |$)"
 )
 _CLAUSE_BREAK = re.compile(r"(?i)[,;&]|[.?!] (?=[A-Z])|\b(?:and|then)\b")
+_PAIR = re.compile(r"(\w+),? and (?:for |in |of |the )?(\w+)(?: \w+)?(?=[,.;?!]|$| (?:in|for|with|at|on) )")
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTED = {word: count for count, word in enumerate(_COUNTS.split())} | {"twice": 2, "thrice": 3}
 _AMOUNT = re.compile(
@@ -50,6 +51,8 @@ class Source:
 class Request:
     def __init__(self, text: str, earlier: Iterable[str] = ()) -> None:
         """`earlier` is the rest of the conversation: requests, results and instructions."""
+        if whole := re.fullmatch(r'\s*["“]([^"“”]*)["”]?\s*', text):  # all in quotes, as when pasted
+            text = whole[1]
         self.text, self.source, self.earlier = text, Source.of(text), Source.of("\n".join(earlier))
         self.quoted = ["".join(groups) for groups in _QUOTED.findall(text)]
         unquoted = _QUOTED.sub(" . ", text)
@@ -62,6 +65,7 @@ class Request:
         self.numbers = list(dict.fromkeys(Source.of(plain).numbers))
         self.counts = [_COUNTED[word] for word in re.findall(r"\w+", plain.lower()) if word in _COUNTED]
         self.clauses = [words for clause in _CLAUSE_BREAK.split(plain) if (words := stems(clause))]
+        self.pairs = [(stem(a), stem(b)) for a, b in _PAIR.findall(plain) if b.lower() not in FUNCTION_WORDS]
         self.refers_back = bool(re.search(r"(?i)\b(?:its?|them|their|results?)\b", plain))
         self.wants_each = bool(re.search(r"(?i)\b(?:each|every(?:one|body)?)\b", plain))
         self.wants_first = not self.wants_each and bool(re.search(r"(?i)\b(?:first|top|best)\b", plain))

@@ -46,6 +46,7 @@ class Brief:
     finished: list[Node] = field(default_factory=list)  # earlier calls, whose results are at hand
     failed: set[str] = field(default_factory=set)  # calls not to try again
     most_statements: int = 1_000
+    best_opening: float = math.inf  # the cheapest first statement of a longer plan, so far
 
 
 class Writer:
@@ -61,17 +62,23 @@ class Writer:
         self._fed: set[tuple[Node, Path, str]] = set()  # which function has taken which part of a result
 
     def write(self) -> "Writer":
-        neglect = math.inf
+        neglect, opening_cost = math.inf, 0.0
         while tool := self._goal():
             self._values = []
             node = self._call(tool)
             self._weigh_statement(node, neglect)
             self.nodes.append(node)
             self.statements.append(node)
+            opening_cost = self.attempt.cost if len(self.statements) == 1 else opening_cost
             neglect = self.evidence.neglect(self.nodes)
             if not self._goes_on(neglect):
                 break
             self.text += self.brief.separator
+        # Doubts add up in a long plan, so it is only its first statement that has to beat calling nothing.
+        if len(self.statements) > 1 and not self.missing and not self.brief.failed:
+            self.brief.best_opening = min(self.brief.best_opening, opening_cost)
+        if not self.statements and self.attempt.cost > self.brief.best_opening:
+            raise DeadEnd
         self.statements = [node for node in self.statements if not self._is_used(node)]
         return self
 
@@ -123,8 +130,10 @@ class Writer:
             self.attempt.charge(costs.UNUSED_READ)
 
     def _has_new_value(self, node: Node) -> bool:
-        earlier = [value for other in self.statements if other.name == node.name for value in leaves(other.arguments)]
-        return bool(earlier) and any(v not in earlier and self.request.source.count(v) for v in self._values)
+        """Whether it repeats a function with another value from the request."""
+        earlier = [item for other in self.statements if other.name == node.name for item in other.arguments.items()]
+        changed = [value for name, value in node.arguments.items() if (name, value) not in earlier]
+        return bool(earlier) and any(v in self._values and self.request.source.count(v) for v in leaves(changed))
 
     def _may_repeat(self, times: int) -> bool:
         return any(times <= count <= 12 for count in (*self.request.counts, *self.request.numbers))
@@ -277,7 +286,7 @@ class Writer:
         evidence, mentioned = self.evidence, self.evidence.mentions(tool, self._open)
         if mentioned:
             fresh = 0.0
-        elif tool.effects:
+        elif tool.effects or (not tool.required and any(outer.effects for outer in self._open)):
             fresh = costs.UNMENTIONED_EFFECT
         else:
             fresh = costs.UNMENTIONED_STEP if tool.required and kinds(tool.returns) else costs.UNMENTIONED_EXTRA

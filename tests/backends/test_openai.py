@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from support import http_server
+
+from easy_fnc import Agent, BackendError, EasyFncError, tool
+
+
+@tool(name="math.double")
+def double(number: int) -> int:
+    return 2 * number
+
+
+def events(*deltas, reason="stop"):
+    choices = [*({"delta": delta} for delta in deltas), {"delta": {}, "finish_reason": reason}]
+    return "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices).encode() + b"data: [DONE]\n\n"
+
+
+def test_native_calls_arrive_in_pieces_and_results_go_back(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", " sk-secret\n")
+    pieces = [{"name": "math_double", "arguments": '{"num'}, {"arguments": 'ber": 4}'}]
+    replies, seen = [events(*({"tool_calls": [{"index": 0, "function": p}]} for p in pieces)), events({"content": "8."})], []
+
+    def respond(handler, body):
+        seen.append((handler.headers["Authorization"], body))
+        handler.reply(replies.pop(0))
+
+    with http_server(respond) as url:
+        turn = Agent([double], "openai:big", base_url=f"{url}/v1").ask("Double 4")
+    key, body = seen[1]
+    calling, result = body["messages"][-2:]
+    assert (turn.answer, key, body["tools"][0]["function"]["name"]) == ("8.", "Bearer sk-secret", "math_double")
+    assert result == {"role": "tool", "content": "8", "tool_call_id": calling["tool_calls"][0]["id"]}
+
+
+@pytest.mark.parametrize("body", [{"error": {"message": "bad sk-secret"}}, {"message": "bad sk-secret"}, b"bad sk-secret"])
+def test_no_error_shows_the_key(body, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    with http_server(lambda handler, _: handler.reply(body, 401)) as url, pytest.raises(BackendError, match=r"bad \*\*\*\. Check"):
+        Agent([double], "openai:big", base_url=url).ask("Hi")
+
+
+def test_a_stream_that_just_stops_is_an_error():
+    with http_server(lambda handler, _: handler.reply(events({"content": "Hel"}, reason=None))) as url:
+        agent = Agent([double], "openai:big", base_url=url)
+        with pytest.raises(BackendError, match="stopped before its end"):
+            agent.ask("Hi")
+
+
+@pytest.mark.parametrize(("base_url", "message"), [(None, "OPENAI_API_KEY"), ("localhost:8000", "not a base URL")])
+def test_missing_settings(base_url, message):
+    with pytest.raises(EasyFncError, match=message):
+        Agent([double], "openai:big", base_url=base_url)

@@ -1,0 +1,27 @@
+import os
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
+
+server = MCPServer("notes")
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
+def shout(text: str) -> str:
+    """Upper-case a text."""
+    return text.upper() + os.environ.get("MARK", "")
+
+
+@server.tool()
+def keep_note(text: str) -> dict:
+    """Keep a note."""
+    return {"kept": text}
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
+def crash() -> str:
+    """Die during the call."""
+    os._exit(3)
+
+
+server.run()

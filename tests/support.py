@@ -1,0 +1,174 @@
+"""Servers and models that tests set up for themselves, all on loopback."""
+
+import json
+import math
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from easy_fnc import ScriptedBackend
+from easy_fnc.backends import Completion, ModelInfo
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests/data"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def start_ollama():
+    """Through the product's own set-up. It stops when the helper process does."""
+    script = (
+        "from easy_fnc.provision.server import find_ollama; from easy_fnc.provision import Setup; import sys;"
+        "print(find_ollama(Setup(True)), flush=True); sys.stdin.read()"
+    )
+    environment = os.environ | {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    process = subprocess.Popen([sys.executable, "-c", script], env=environment, text=True, **pipes)
+    url = process.stdout.readline().strip()
+    assert url, "Ollama could not be set up"
+    return url, process
+
+
+def stop_ollama(process):
+    process.communicate(timeout=30)
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "easy_fnc", *map(str, arguments)]
+
+
+def cli(*arguments, stdin="", timeout=60, **environment):
+    return subprocess.run(
+        command(*arguments), input=stdin, capture_output=True, text=True, timeout=timeout, env=os.environ | environment
+    )
+
+
+def call(name, output=None, /, **params):
+    return {"name": name, "params": params} | ({"output": output} if output else {})
+
+
+@contextmanager
+def http_server(respond, tls=None):
+    """`respond(handler, body)` answers every request, usually with `handler.reply`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            length = int(self.headers.get("content-length") or 0)
+            respond(self, json.loads(self.rfile.read(length)) if length else None)
+
+        do_POST = do_HEAD = do_GET
+
+        def reply(self, body, status=200, kind="application/json"):
+            body = body if isinstance(body, bytes) else json.dumps(body).encode()
+            self.send_response(status)
+            self.send_header("Content-Type", kind)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.handle_error = lambda *_: None
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+@contextmanager
+def fake_ollama(*replies, sees=False):
+    """Gives the options that reach it. A reply is text, a list of calls, or a function of the handler."""
+    pending, requests = list(replies), []
+
+    def respond(handler, body):
+        if handler.path == "/api/chat":
+            requests.append(body)
+            if callable(reply := pending.pop(0)):
+                return reply(handler)
+            text = reply if isinstance(reply, str) else json.dumps(reply)
+            return handler.reply({"message": {"content": text}, "done": True, "done_reason": "stop"})
+        if handler.path == "/api/pull":
+            return handler.reply({"error": "file does not exist"})
+        facts = {"version": "0.24.0", "models": [{"model": "fake:latest"}], "capabilities": ["completion", *["vision"] * sees]}
+        return handler.reply(facts | {"model_info": {}})
+
+    with http_server(respond) as url:
+        yield ["--model", "fake", "--base-url", url], requests
+
+
+@contextmanager
+def asgi_server(app):
+    import uvicorn
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join(10)
+
+
+def inclined(*texts, answer="Done.", topic="answer"):
+    """A model for the guided planner that would like to write one of `texts`, the first most of all."""
+
+    def reply(prompt):
+        if not prompt.logprobs:
+            return answer
+        if not prompt.prefill.startswith("Call:"):
+            return Completion(text=topic, first_tokens={f" {topic}": 0.0})
+        rests = [f"Call: {text}"[len(prompt.prefill) :] for text in texts if f"Call: {text}".startswith(prompt.prefill)]
+        ranked = {"?": math.log(1e-3)}
+        for rank, rest in reversed(list(enumerate(rests))):
+            ranked[re.match(r' ?[A-Za-z]+|\d| ?[^\w\s]+|\s|_|$', rest)[0] or "<end>"] = -2.0 * rank
+        written = rests[0] if rests else "?"
+        if prompt.stop:
+            written = re.split("|".join(map(re.escape, prompt.stop)), written)[0]
+        return Completion(text=written, first_tokens=ranked)
+
+    return ScriptedBackend(reply, info=ModelInfo("smollm2", logprobs=True))
+
+
+def write_stream(folder, shade=200, name="new.ts"):
+    """One second of video that ends on a frame of this shade."""
+    import cv2
+    import numpy
+
+    writer = cv2.VideoWriter(str(folder / name), cv2.VideoWriter_fourcc(*"mp4v"), 25, (320, 240))
+    for frame in range(25):
+        writer.write(numpy.full((240, 320, 3), shade if frame > 20 else 90, numpy.uint8))
+    writer.release()
+    return (folder / name).read_bytes()
+
+
+@contextmanager
+def live_stream(segment, ending="", tls=None):
+    playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nold.ts\n#EXTINF:1,\nnew.ts\n{ending}".encode()
+
+    def respond(handler, _):
+        if handler.path == "/live.m3u8":
+            return handler.reply(playlist, kind="application/vnd.apple.mpegurl")
+        if handler.path == "/new.ts":
+            return segment(handler) if callable(segment) else handler.reply(segment, kind="video/mp2t")
+        return handler.reply(b"gone", 404, "text/plain")
+
+    with http_server(respond, tls) as url:
+        yield f"{url}/live.m3u8"

@@ -1,0 +1,60 @@
+"""Whole turns on the starter model: make test-model."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import ROOT, fake_ollama, live_stream, write_stream
+
+from easy_fnc import Agent, Toolbox
+from easy_fnc.provision import Setup, connect
+from easy_fnc.provision.models import STARTER
+
+pytestmark = pytest.mark.starter
+CAPTURE, LOOK = "capture_youtube_live_frame_and_save", "ask_gpt4v_about_image_file"
+
+
+@pytest.fixture(scope="module")
+def starter(ollama_url):
+    return connect(STARTER, Setup(download=True), base_url=ollama_url)
+
+
+@pytest.fixture
+def agent(starter, monkeypatch, tmp_path):
+    """With a stream and a stand-in vision model on loopback."""
+    seen = json.dumps({"vehicles": {"number_of_vehicles": 3}})
+    with live_stream(write_stream(tmp_path)) as link, fake_ollama(seen, sees=True) as (options, _):
+        monkeypatch.setenv("EASY_FNC_CAMERA_LINK", link)
+        monkeypatch.setenv("EASY_FNC_CAMERA_HOSTS", "127.0.0.1")
+        monkeypatch.setenv("OLLAMA_HOST", options[-1])
+        yield Agent(Toolbox.from_file(ROOT / "functions.py"), starter)
+
+
+def test_the_main_job(agent):
+    turn = agent.ask("Can you get me a random city and the weather forecast for it?")
+    city, forecast = turn.steps
+    assert (city.name, forecast.name, forecast.params) == ("get_random_city", "get_weather_forecast", {"location": city.result})
+    assert city.result in turn.answer
+
+
+def test_small_talk_calls_nothing(agent):
+    turn = agent.ask("Good evening!")
+    assert turn.answer
+    assert not turn.steps
+
+
+def test_a_frame_and_then_a_question_about_it(agent):
+    (captured,) = agent.ask("Capture a frame from the live stream").steps
+    (looked,) = agent.ask("Can you extract information from this file?").steps
+    assert (captured.name, looked.name, looked.ok) == (CAPTURE, LOOK, True)
+    assert Path(looked.params["path"]) == captured.result
+
+
+def test_both_in_one_chain(agent):
+    turn = agent.ask("Capture a frame from the live stream and extract information from it")
+    assert [(step.name, step.ok) for step in turn.steps] == [(CAPTURE, True), (LOOK, True)]
+
+
+def test_italian(starter):
+    reply = Agent(Toolbox.from_file(ROOT / "examples/italiano.py"), starter).plan("Crea un prodotto di nome AIR size L price 100")
+    assert [(call.name, call.params) for call in reply.calls] == [("create_product", {"product_name": "AIR", "size": "L", "price": 100})]
