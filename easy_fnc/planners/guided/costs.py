@@ -19,7 +19,8 @@ UNMENTIONED_STEP = 0.3
 UNMENTIONED_EFFECT = 5.0  # anywhere but as the first goal
 FORBIDDEN = 8.0  # the request says not to
 RECURSION = 2.5
-IDLE_STATEMENT = 2.5  # it accounts for nothing more of the request
+RECOMBINED = 1.0  # the same values as earlier statements, paired anew
+IDLE_STATEMENT = 3.0  # it accounts for nothing more of the request
 UNUSED_READ = 2.5  # the request says "it", and yet the call with effects takes no earlier result
 SECOND_CHOICE = 1.5
 

@@ -15,6 +15,9 @@ from easy_fnc.schemas import choices
 from easy_fnc.toolbox import Tool, Toolbox
 
 
+_MOST_TWINS = 12
+
+
 class Evidence:
     def __init__(self, request: Request, toolbox: Toolbox, recent: Iterable[str] = ()) -> None:
         """`recent` names the functions of the turn before, which a follow-up need not mention again."""
@@ -48,8 +51,12 @@ class Evidence:
     def _accounted(self, nodes: Sequence[Node]) -> tuple[set[str], set[str], list[Any]]:
         """The words of these calls' functions, the words of their values, and the values."""
         values = [value for node in nodes for value in leaves(node.arguments) if isinstance(value, str | int | float)]
-        explained = set[str]().union(*(vocabulary(self.toolbox[n.name]).all for n in nodes if n.name in self.toolbox))
-        return explained | GENERIC, {token for value in values for token in tokens(str(value))}, values
+        written = {token for value in values for token in tokens(str(value))}
+        explained = set(GENERIC)
+        for words in (vocabulary(self.toolbox[node.name]) for node in nodes if node.name in self.toolbox):
+            # An enum's value is accounted for only by choosing it.
+            explained |= (words.all - (words.allowed - written)) | words.name | words.description
+        return explained, written, values
 
     def wants_more(self, nodes: Sequence[Node]) -> bool:
         """Whether a clause of the request begins with a word that these calls do not account for."""
@@ -62,18 +69,38 @@ class Evidence:
         # A function's name inside a text may be just text, or a call that was not made.
         cost = sum(w / 3 if cue in written else w for cue, w in self.weights.items() if cue not in explained)
         numbers = [value for value in values if not isinstance(value, str | bool)]
+        named = {word for node in nodes for word in tokens(" ".join([node.name, *node.arguments]))} | GENERIC
         repeats = Counter(map(spell, nodes)).values()
         for number in request.numbers:
             found = number in numbers or number in repeats or set(tokens(f"{number:g}")) <= written
             cost += 0 if found or any(rescales(number, value) for value in numbers) else costs.NEGLECTED_VALUE
         cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) <= written for text in request.codes)
-        cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) & written for text in request.quoted)
+        cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) & (written | named) for text in set(request.quoted))
         # With "tea and coffee", a call that takes the first should have a twin that takes the second.
-        cost += costs.NEGLECTED_NAME * sum(a in written and b not in written | explained for a, b in request.pairs)
+        cost += costs.NEGLECTED_NAME * sum(a in written and b not in written | named for a, b in request.pairs)
         if request.wants_each and len(values) < 2 and not any(node.mapped_over for node in nodes):
             cost += costs.NEGLECTED_EACH
         names = {token for name in request.names for token in tokens(name)}
         return cost + costs.NEGLECTED_NAME * len(names - written - explained - self.weights.keys())
+
+    def further(self, node: Node, statements: Sequence[Node], nodes: Sequence[Node]) -> float:
+        """The cost of one more statement. A small model tends to go on after the request is met."""
+        request, effects = self.request, self.toolbox[node.name].effects
+        if twins := sum(spell(other) == spell(node) for other in statements):
+            values = self._accounted([*nodes, node])[2]
+            counts = [n for n in (*request.counts, *request.numbers) if n not in values and n <= _MOST_TWINS]
+            # "Three random ones" asks for the same call three times, but "three orders" does not.
+            wanted = request.repeats + ([] if effects or len(set(values)) > 2 else counts)
+            return 0.0 if twins < max(wanted, default=0) else math.inf
+        if not statements or self.neglect([*nodes, node]) < self.neglect(nodes):
+            return 0.0
+        used, siblings = self._accounted(nodes)[2], [other for other in statements if other.name == node.name]
+        known = [pair for other in siblings for pair in other.arguments.items()]
+        changed = self._accounted([Node("", {k: v for k, v in node.arguments.items() if (k, v) not in known})])[2]
+        if siblings and any(request.source.count(value) > used.count(value) for value in changed):
+            return 0.0
+        is_recombined = not changed and any(other.arguments.keys() == node.arguments.keys() for other in siblings)
+        return costs.RECOMBINED if is_recombined and not effects else costs.IDLE_STATEMENT * (1 + effects)
 
     def talk(self) -> float:
         """The cost of calling nothing. Names and numbers are as common in talk as in requests; codes are not."""
@@ -95,7 +122,7 @@ class Evidence:
         misplaced = self._misplaced(slot, value) if isinstance(value, str) else 0.0
         if isinstance(value, str) and self._is_placeholder(slot, value):
             return self._invented(slot, 1.0) + costs.COMPOSED
-        if count := self.request.source.count(value):
+        if count := self.request.source.count(value) or self.request.quoted.count(str(value)):
             return misplaced + (costs.USED_TWICE if beside.count(value) >= count else 0.0)
         if self.request.earlier.count(value):
             return misplaced + costs.FROM_EARLIER

@@ -30,12 +30,13 @@ def write_text(oracle: Oracle, before: str, longest_copy: int) -> tuple[str | No
     return None, 0.0
 
 
-def write_number(oracle: Oracle, before: str, schema: Schema) -> tuple[float | None, float]:
-    # A model goes astray after a space, which belongs to the token that follows it.
-    piece, doubt = oracle.write(before.rstrip(" "), [",", ")", "]", "}", "(", "_", '"', "/", "*"], 32)
-    if not (found := re.match(r"\s*(-?\d+)(\.\d+)?([eE][-+]?\d{1,2})?", piece or "")):
+def write_number(oracle: Oracle, before: str, schema: Schema, may_be_negative: bool) -> tuple[float | None, float]:
+    # A space belongs to the token that follows it, and a minus sign to the mark before it.
+    start = before.rstrip(" ").rstrip("=[" * may_be_negative)
+    piece, doubt = oracle.write(start, [",", ")", "]", "}", "(", "_", '"', "/", "*"], 32)
+    if not (found := re.match(r"[\s=[]*(-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?)", piece or "")):
         return None, doubt
-    return typed(Decimal(found[0]), schema), doubt
+    return typed(Decimal(found[1]), schema), doubt
 
 
 def typed(number: Decimal | float, schema: Schema) -> float | None:

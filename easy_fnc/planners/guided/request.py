@@ -18,7 +18,7 @@ _DENIAL = re.compile(
 _CLAUSE_BREAK = re.compile(r"(?i)[,;&]|[.?!] (?=[A-Z])|\b(?:and|then)\b")
 _PAIR = re.compile(r"(\w+),? and (?:for |in |of |the )?(\w+)(?: \w+)?(?=[,.;?!]|$| (?:in|for|with|at|on) )")
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
-_COUNTED = {word: count for count, word in enumerate(_COUNTS.split())} | {"twice": 2, "thrice": 3}
+_COUNTED = {word: count for count, word in enumerate(_COUNTS.split())}
 _AMOUNT = re.compile(
     r"(?i)\b(?:\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|half|quarter|couple|pair)\b"
 )
@@ -43,6 +43,8 @@ class Source:
         return cls(f" {' '.join(tokens(text))} ", tuple(numbers))
 
     def count(self, value: str | float) -> int:
+        if isinstance(value, str) and not tokens(value):
+            return 0
         if isinstance(value, str):
             return len(re.findall(f"(?= {re.escape(' '.join(tokens(value)))} )", self.words))
         return self.numbers.count(value) or self.words.count(f" {value:g} ")
@@ -65,6 +67,9 @@ class Request:
         self.numbers = list(dict.fromkeys(Source.of(plain).numbers))
         self.counts = [_COUNTED[word] for word in re.findall(r"\w+", plain.lower()) if word in _COUNTED]
         self.clauses = [words for clause in _CLAUSE_BREAK.split(plain) if (words := stems(clause))]
+        said = re.findall(r"(\w+) times\b(?! \d)|\b(twice)\b", plain.lower())
+        self.repeats = [2 if twice else int(n) if n.isdecimal() else _COUNTED.get(n, 0) for n, twice in said]
+        self.has_minus = bool(re.search(r"(?i)(?<!\w)- ?\d|\b(?:minus|negative|below)\b", text))
         self.pairs = [(stem(a), stem(b)) for a, b in _PAIR.findall(plain) if b.lower() not in FUNCTION_WORDS]
         self.refers_back = bool(re.search(r"(?i)\b(?:its?|them|their|results?)\b", plain))
         self.wants_each = bool(re.search(r"(?i)\b(?:each|every(?:one|body)?)\b", plain))

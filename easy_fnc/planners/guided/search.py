@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -26,6 +26,7 @@ class _Fork:
     regret: float  # how much dearer its choices were than the cheapest on offer
     cost: float
     choices: tuple[int, ...]
+    ends: bool = False  # its last choice ends the plan
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Attempt:
     made: list[int] = field(default_factory=list)
     forks: list[_Fork] = field(default_factory=list)
 
-    def choose(self, costs: Mapping[T, float]) -> T:
+    def choose(self, costs: Mapping[T, float], endings: Container[T] = ()) -> T:
         ranked = sorted((option for option in costs if costs[option] < math.inf), key=costs.__getitem__)
         if not ranked:
             raise DeadEnd
@@ -48,7 +49,7 @@ class Attempt:
             for rank, option in enumerate(ranked[1:], 1):
                 regret = self.start.regret + costs[option] - costs[ranked[0]]
                 cost = self.cost + costs[option]
-                self.forks.append(_Fork(regret + cost, regret, cost, (*self.made, rank)))
+                self.forks.append(_Fork(regret + cost, regret, cost, (*self.made, rank), option in endings))
             self.made.append(0)
         self.charge(costs[ranked[self.made[-1]]])
         return ranked[self.made[-1]]
@@ -67,7 +68,12 @@ def cheapest(write: Callable[[Attempt], T], oracle: Oracle) -> T | None:
             heapq.heappop(forks)
         if not forks:
             break
-        attempt = Attempt(heapq.heappop(forks), bound)
+        if best is None and (endings := [fork for fork in forks if fork.ends]):
+            # Any whole plan bounds the search, so the last place at which the draft could have ended comes first.
+            attempt = Attempt(max(endings, key=lambda fork: len(fork.choices)), bound)
+            attempt.start.ends = False
+        else:
+            attempt = Attempt(heapq.heappop(forks), bound)
         with suppress(DeadEnd, NotRemembered):
             best, bound = write(attempt), attempt.cost
         budget = min(budget, oracle.effort + max(_LEAST_DETOUR, oracle.effort / 2))

@@ -22,6 +22,7 @@ from easy_fnc.toolbox.arguments import convert_argument
 T = TypeVar("T")
 
 _DEEPEST = 5
+_LONGEST_INVENTED_LIST = 30
 _OPENINGS = {
     "string": ['"'],
     "number": list("0123456789"),
@@ -57,16 +58,17 @@ class Writer:
         self.statements: list[Node] = []
         self.missing: list[Missing] = []
         self.nodes: list[Node] = []  # every call that is complete
+        self._has_idled = False
         self._open: list[Tool] = []  # the calls being written, outermost first
         self._values: list[Any] = []  # the literals of the statement being written
         self._fed: set[tuple[Node, Path, str]] = set()  # which function has taken which part of a result
 
     def write(self) -> "Writer":
-        neglect, opening_cost = math.inf, 0.0
+        opening_cost = 0.0
         while tool := self._goal():
             self._values = []
             node = self._call(tool)
-            self._weigh_statement(node, neglect)
+            self._weigh_statement(node)
             self.nodes.append(node)
             self.statements.append(node)
             opening_cost = self.attempt.cost if len(self.statements) == 1 else opening_cost
@@ -89,7 +91,7 @@ class Writer:
         opinion = self.oracle.surprise(self.text, options)
         hints = self._hints(opinion)
         return self.attempt.choose(
-            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options}
+            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options}, [None]
         )
 
     def _hints(self, opinion: dict[Tool | None, float]) -> dict[Tool, float]:
@@ -118,37 +120,28 @@ class Writer:
         unmentioned = costs.UNMENTIONED_ACTION if tool.effects else costs.UNMENTIONED_GOAL
         return evidence.denial(tool) + unmentioned * (1 - hints.get(tool, 0))
 
-    def _weigh_statement(self, node: Node, neglect_before: float) -> None:
-        tool, twins = self.evidence.toolbox[node.name], [n for n in self.statements if spell(n) == spell(node)]
-        if twins:
-            if tool.effects or not self._may_repeat(len(twins) + 1):
+    def _weigh_statement(self, node: Node) -> None:
+        if (cost := self.evidence.further(node, self.statements, self.nodes)) >= costs.IDLE_STATEMENT:
+            if self._has_idled:  # the model is rambling
                 raise DeadEnd
-        elif self.evidence.neglect([*self.nodes, node]) >= neglect_before:
-            self.attempt.charge(costs.IDLE_STATEMENT * (1 + tool.effects) * (not self._has_new_value(node)))
-        reads = (other for other in self.statements if not self.evidence.toolbox[other.name].effects)
-        if tool.effects and self.request.refers_back and any(not self._is_used(other) for other in reads):
-            self.attempt.charge(costs.UNUSED_READ)
-
-    def _has_new_value(self, node: Node) -> bool:
-        """Whether it repeats a function with another value from the request."""
-        earlier = [item for other in self.statements if other.name == node.name for item in other.arguments.items()]
-        changed = [value for name, value in node.arguments.items() if (name, value) not in earlier]
-        return bool(earlier) and any(v in self._values and self.request.source.count(v) for v in leaves(changed))
-
-    def _may_repeat(self, times: int) -> bool:
-        return any(times <= count <= 12 for count in (*self.request.counts, *self.request.numbers))
+            self._has_idled = True
+        toolbox = self.evidence.toolbox
+        unused = (other for other in self.statements if not toolbox[other.name].effects and not self._is_used(other))
+        if toolbox[node.name].effects and self.request.refers_back and any(unused):
+            cost += costs.UNUSED_READ
+        self.attempt.charge(cost)
 
     def _is_used(self, node: Node) -> bool:
         return any(source is node for source, _, _ in self._fed)
 
     def _goes_on(self, neglect: float) -> bool:
-        lists_more = len(self.request.clauses) > 1 or self._may_repeat(2)
+        lists_more = len(self.request.clauses) > 1 or self.request.counts or self.request.repeats
         if len(self.statements) >= self.brief.most_statements or (neglect < costs.NEGLECTED_FIELD and not lists_more):
             return self.attempt.choose({False: neglect})
         chance = self.oracle.chance(self.text, self.brief.separator)
         odds = math.log(chance / (1 - chance))
         more, stop = (min(max(value, 0), costs.GOING_ON_CAP) for value in (-odds, odds))
-        return self.attempt.choose({False: stop + neglect, True: more})
+        return self.attempt.choose({False: stop + neglect, True: more}, [False])
 
     def _call(self, tool: Tool) -> Node:
         self.text += f"{defuse(tool.name)}("
@@ -232,7 +225,7 @@ class Writer:
             value, doubt = write_text(self.oracle, self.text, len(self.request.text))
             others = self.request.codes if slot.identifier else self.request.quoted
         else:
-            value, doubt = write_number(self.oracle, self.text, slot.schema)
+            value, doubt = write_number(self.oracle, self.text, slot.schema, self.request.has_minus)
             others = [number for n in self.request.numbers if (number := typed(n, slot.schema)) is not None]
         found = {} if value is None else {value: self.evidence.literal(slot, value, doubt, self._values)}
         taken = [*self._values, *(part for node in self.nodes for part in leaves(node.arguments))]
@@ -246,6 +239,8 @@ class Writer:
         self.text += "["
         items = [self._value(slot.item(0))]
         while not isinstance(items[-1], Missing) and self.attempt.choose(self._opinion({True: [","], False: ["]"]})):
+            if len(items) > max(_LONGEST_INVENTED_LIST, len(self.request.text)):
+                raise DeadEnd
             self.text += ", "
             items.append(self._value(slot.item(len(items))))
         self.text += "]"
