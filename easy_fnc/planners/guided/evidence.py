@@ -23,6 +23,8 @@ class Evidence:
         """`recent` names the functions of the turn before, which a follow-up need not mention again."""
         self.request, self.toolbox, self.recent = request, toolbox, set(recent)
         self.weights = {cue: weight for cue in request.cues if (weight := self._weight(cue))}
+        actions = set[str]().union(*(vocabulary(tool).name for tool in toolbox if tool.effects))
+        self._verbs = actions.intersection(clause[0] for clause in request.clauses)
 
     def _weight(self, cue: str) -> float:
         weight = 0.0
@@ -54,8 +56,8 @@ class Evidence:
         written = {token for value in values for token in tokens(str(value))}
         explained = set(GENERIC)
         for words in (vocabulary(self.toolbox[node.name]) for node in nodes if node.name in self.toolbox):
-            # An enum's value is accounted for only by choosing it.
-            explained |= (words.all - (words.allowed - written)) | words.name | words.description
+            # An enum's value is accounted for only by choosing it, and a verb not by a field of that name.
+            explained |= (words.all - (words.allowed - written) - self._verbs) | words.name | words.description
         return explained, written, values
 
     def wants_more(self, nodes: Sequence[Node]) -> bool:

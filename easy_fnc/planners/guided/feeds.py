@@ -22,6 +22,8 @@ def feeds(source: Tool, returns: Schema, slot: Slot, cues: set[str]) -> dict[Pat
         if (misfit := _type_cost(schema, slot.schema)) is not None:
             name = next((part for part in reversed(path) if isinstance(part, str)), None)
             cost = misfit + (_field_cost(name, source, slot, cues) if name else _result_cost(source, slot))
+            if name and path[-1] is None and cues.intersection(stems(name)):  # "each of the guests"
+                cost = min(cost, misfit + costs.RELATED)
             if cost < costs.UNRELATED or not choices(slot.schema):
                 found[path] = cost
     return found

@@ -42,7 +42,8 @@ class Brief:
     goals: list[Tool]
     opening: str
     separator: str
-    probe: str  # the start of a sentence that the model ends with what the user wants
+    topic_probe: str  # the starts of sentences that the model ends with what the user wants
+    action_probe: str
     chat: str | None  # the name that stands for no call; None if a call is required
     finished: list[Node] = field(default_factory=list)  # earlier calls, whose results are at hand
     failed: set[str] = field(default_factory=set)  # calls not to try again
@@ -67,6 +68,7 @@ class Writer:
         opening_cost = 0.0
         while tool := self._goal():
             self._values = []
+            self._weigh_action(tool)
             node = self._call(tool)
             self._weigh_statement(node)
             self.nodes.append(node)
@@ -103,7 +105,7 @@ class Writer:
         favourite = min(self.brief.goals, key=opinion.__getitem__)
         if self.statements or opinion[favourite] > costs.SURELY_CHAT or self.evidence.names(favourite):
             return {}
-        topics = self.oracle.next_tokens(self.brief.probe)
+        topics = self.oracle.next_tokens(self.brief.topic_probe)
         return {tool: min(1.0, 2 * topic_share(tool, topics)) for tool in self.brief.goals}
 
     def _goal_cost(self, tool: Tool | None, hints: dict[Tool, float]) -> float:
@@ -120,6 +122,12 @@ class Writer:
         unmentioned = costs.UNMENTIONED_ACTION if tool.effects else costs.UNMENTIONED_GOAL
         return evidence.denial(tool) + unmentioned * (1 - hints.get(tool, 0))
 
+    def _weigh_action(self, tool: Tool) -> None:
+        """A function with effects that the request does not mention needs the model's own verb for it."""
+        if tool.effects and not self.evidence.mentions(tool) and not self.evidence.names(tool):
+            fit = min(1.0, 2 * topic_share(tool, self.oracle.next_tokens(self.brief.action_probe)))
+            self.attempt.charge(costs.UNCONFIRMED_ACTION * (1 - fit))
+
     def _weigh_statement(self, node: Node) -> None:
         if (cost := self.evidence.further(node, self.statements, self.nodes)) >= costs.IDLE_STATEMENT:
             if self._has_idled:  # the model is rambling
@@ -127,7 +135,8 @@ class Writer:
             self._has_idled = True
         toolbox = self.evidence.toolbox
         unused = (other for other in self.statements if not toolbox[other.name].effects and not self._is_used(other))
-        if toolbox[node.name].effects and self.request.refers_back and any(unused):
+        takes_text = any(Slot(toolbox[node.name], name, {}).prose for name in node.arguments)
+        if (takes_text or toolbox[node.name].effects) and self.request.refers_back and any(unused):
             cost += costs.UNUSED_READ
         self.attempt.charge(cost)
 
@@ -336,7 +345,7 @@ class Writer:
             paths = {tuple(0 if part is None else part for part in path): cost for path, cost in paths.items()}
         if len(paths) < 2:
             return self.attempt.choose(paths)
-        opinion = self._opinion({path: [spell_path(path) + ending for ending in ",)"] for path in paths})
+        opinion = self._opinion({path: [_without_stars(path) + ending for ending in ",)["] for path in paths})
         return self.attempt.choose({path: cost + opinion[path] for path, cost in paths.items()})
 
     def _guessed_path(self, has_fields: bool) -> Path:
@@ -347,3 +356,8 @@ class Writer:
         if not (name or "").isidentifier():
             raise DeadEnd
         return (name,)
+
+
+def _without_stars(path: Path) -> str:
+    """A model has never seen [*], so it is asked about the fields alone."""
+    return spell_path(tuple(part for part in path if isinstance(part, str)))
