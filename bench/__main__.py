@@ -91,7 +91,9 @@ def main() -> None:
         for category in (category for category in bfcl.CATEGORIES if category in options.only):
             tally(category, bfcl.attempts(category, bfcl.sample(category, options.size or 20, 0), new_agent))
     elif options.part == "nestful":
-        tally("nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent))
+        tally(
+            "nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent)
+        )
     else:
         folder = {"held-out": "held_out", "practice": "practice"}.get(options.part, "chains")
         tasks = load_tasks(HERE / folder / "tasks.jsonl")[:: options.every]

@@ -34,7 +34,9 @@ def _shape(calls: list[tuple[str, dict[str, Any], str]]) -> Counter[Any]:
 
 def attempts(folder: Path, size: int, new_agent: Callable[[Toolbox], Agent]) -> Iterator[dict[str, Any]]:
     """The model is offered the functions that the case's own plan uses."""
-    specs, cases = (json.loads((folder / f"non-executable-glaive-{part}.json").read_bytes()) for part in ("spec", "data"))
+    specs, cases = (
+        json.loads((folder / f"non-executable-glaive-{part}.json").read_bytes()) for part in ("spec", "data")
+    )
     for case in cases[:size]:
         expected = [(call["name"], call["arguments"], call.get("label", "")) for call in case["output"]]
         toolbox = _toolbox([spec for spec in specs if spec["name"] in {name for name, _, _ in expected}])

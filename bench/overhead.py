@@ -27,7 +27,9 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _chain(length: int) -> list[dict]:
-    return [{"name": "successor", "params": {"number": f"$n{n - 1}$" if n else 0}, "output": f"n{n}"} for n in range(length)]
+    return [
+        {"name": "successor", "params": {"number": f"$n{n - 1}$" if n else 0}, "output": f"n{n}"} for n in range(length)
+    ]
 
 
 def _parse(text: str) -> None:

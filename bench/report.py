@@ -43,7 +43,10 @@ def chart(runs: Runs) -> str:
     shares = {name: fmean(result.passed for result in results) for name, results in runs.items()}
     times = {name: fmean(result.outcome.seconds for result in results) for name, results in runs.items()}
     parts = ['<rect width="100%" height="100%" fill="white"/>']
-    for left, title, values, form in ((130, "Tasks passed", shares, "{:.0%}"), (420, "Seconds a turn", times, "{:.1f}")):
+    for left, title, values, form in (
+        (130, "Tasks passed", shares, "{:.0%}"),
+        (420, "Seconds a turn", times, "{:.1f}"),
+    ):
         parts.append(f'<text x="{left}" y="22" font-weight="bold">{title}</text>')
         for row, (name, value) in enumerate(values.items()):
             top, width = 34 + 28 * row, round(220 * value / (max(values.values()) or 1))

@@ -104,7 +104,11 @@ def fake_ollama(*replies, sees=False):
             return handler.reply({"message": {"content": text}, "done": True, "done_reason": "stop"})
         if handler.path == "/api/pull":
             return handler.reply({"error": "file does not exist"})
-        facts = {"version": "0.24.0", "models": [{"model": "fake:latest"}], "capabilities": ["completion", *["vision"] * sees]}
+        facts = {
+            "version": "0.24.0",
+            "models": [{"model": "fake:latest"}],
+            "capabilities": ["completion", *["vision"] * sees],
+        }
         return handler.reply(facts | {"model_info": {}})
 
     with http_server(respond) as url:
@@ -138,7 +142,7 @@ def inclined(*texts, answer="Done.", topic="answer"):
         rests = [f"Call: {text}"[len(prompt.prefill) :] for text in texts if f"Call: {text}".startswith(prompt.prefill)]
         ranked = {"?": math.log(1e-3)}
         for rank, rest in reversed(list(enumerate(rests))):
-            ranked[re.match(r' ?[A-Za-z]+|\d| ?[^\w\s]+|\s|_|$', rest)[0] or "<end>"] = -2.0 * rank
+            ranked[re.match(r" ?[A-Za-z]+|\d| ?[^\w\s]+|\s|_|$", rest)[0] or "<end>"] = -2.0 * rank
         written = rests[0] if rests else "?"
         if prompt.stop:
             written = re.split("|".join(map(re.escape, prompt.stop)), written)[0]

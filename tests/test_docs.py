@@ -14,7 +14,9 @@ PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md",
 
 
 def examples(language):
-    found = [(page.stem, code) for page, text in PAGES.items() for code in re.findall(f"(?s)```{language}\n(.*?)```", text)]
+    found = [
+        (page.stem, code) for page, text in PAGES.items() for code in re.findall(f"(?s)```{language}\n(.*?)```", text)
+    ]
     assert found
     return pytest.mark.parametrize("code", [code for _, code in found], ids=[name for name, _ in found])
 
@@ -34,7 +36,9 @@ def test_plans(code):
 def test_templates(code):
     Path("own.jinja").write_text(code, encoding="utf-8")
     backend = ScriptedBackend(["get_random_city()", "Arr."])
-    assert Agent(Toolbox.from_file(ROOT / "functions.py"), backend, template="own.jinja").ask("A city?").answer == "Arr."
+    assert (
+        Agent(Toolbox.from_file(ROOT / "functions.py"), backend, template="own.jinja").ask("A city?").answer == "Arr."
+    )
 
 
 def test_links_lead_somewhere():

@@ -43,7 +43,11 @@ def test_after_a_kill_the_log_tells_and_nothing_runs_again(box):
     plan = [call("cities", "all"), call("die"), call("weather", city="x")]
     with fake_ollama(plan, [call("weather", city="$all[1]$")], "Snow.") as (model, _):
         assert cli("ask", "Go", *model).returncode == -9
-        assert [step["status"] for step in json.loads(cli("log", "last", "--json").stdout)[0]["steps"]] == ["done", "unknown", "skipped"]
+        assert [step["status"] for step in json.loads(cli("log", "last", "--json").stdout)[0]["steps"]] == [
+            "done",
+            "unknown",
+            "skipped",
+        ]
         resumed = cli("ask", "--continue", "--json", "The second?", *model)
     assert "under way" in resumed.stderr
     assert [step["result"] for step in json.loads(resumed.stdout)["steps"]] == ["snow in Oslo"]
@@ -83,7 +87,9 @@ def test_on_a_full_disk_a_call_does_not_start():
     def second():
         ran.append(1)
 
-    agent = Agent([fill_the_disk, second], ScriptedBackend([[call("fill_the_disk"), call("second")]]), listener=recorder)
+    agent = Agent(
+        [fill_the_disk, second], ScriptedBackend([[call("fill_the_disk"), call("second")]]), listener=recorder
+    )
     with pytest.raises(EasyFncError, match=r"No space left.*--no-history"):
         agent.ask("Go")
     assert not ran

@@ -33,7 +33,11 @@ def agent(starter, monkeypatch, tmp_path):
 def test_the_main_job(agent):
     turn = agent.ask("Can you get me a random city and the weather forecast for it?")
     city, forecast = turn.steps
-    assert (city.name, forecast.name, forecast.params) == ("get_random_city", "get_weather_forecast", {"location": city.result})
+    assert (city.name, forecast.name, forecast.params) == (
+        "get_random_city",
+        "get_weather_forecast",
+        {"location": city.result},
+    )
     assert city.result in turn.answer
 
 
@@ -56,5 +60,9 @@ def test_both_in_one_chain(agent):
 
 
 def test_italian(starter):
-    reply = Agent(Toolbox.from_file(ROOT / "examples/italiano.py"), starter).plan("Crea un prodotto di nome AIR size L price 100")
-    assert [(call.name, call.params) for call in reply.calls] == [("create_product", {"product_name": "AIR", "size": "L", "price": 100})]
+    reply = Agent(Toolbox.from_file(ROOT / "examples/italiano.py"), starter).plan(
+        "Crea un prodotto di nome AIR size L price 100"
+    )
+    assert [(call.name, call.params) for call in reply.calls] == [
+        ("create_product", {"product_name": "AIR", "size": "L", "price": 100})
+    ]

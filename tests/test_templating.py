@@ -10,7 +10,9 @@ from easy_fnc.openai_format import to_openai_response, to_zefiro_choice
 from easy_fnc.templating import load_template
 
 ITALIAN = Toolbox.from_file(ROOT / "examples/italiano.py")
-ZEFIRO_CALL = """<<functioncall>> {"name": "create_product", "arguments": '{"product_name": "AIR", "size": "L", "price": 100}'}"""
+ZEFIRO_CALL = (
+    """<<functioncall>> {"name": "create_product", "arguments": '{"product_name": "AIR", "size": "L", "price": 100}'}"""
+)
 
 
 @pytest.mark.parametrize(
@@ -69,14 +71,23 @@ def test_gorilla_takes_its_functions_with_the_question():
 @pytest.mark.parametrize(
     ("template", "reply"),
     [
-        ("zefiro", ZEFIRO_CALL + """ <<functioncall>> {"name": "get_weather", "arguments": '{"location": "L'Aquila"}'}"""),
-        ("gorilla", """<<function>>create_product(product_name='AIR', size='L', price=100)<<function>>get_weather(location="L'Aquila")"""),
+        (
+            "zefiro",
+            ZEFIRO_CALL + """ <<functioncall>> {"name": "get_weather", "arguments": '{"location": "L'Aquila"}'}""",
+        ),
+        (
+            "gorilla",
+            """<<function>>create_product(product_name='AIR', size='L', price=100)<<function>>get_weather(location="L'Aquila")""",
+        ),
     ],
 )
 def test_a_turn_with_several_calls_and_an_apostrophe(template, reply):
     agent = Agent(ITALIAN, ScriptedBackend([reply, "Fatto."]), template=template)
     turn = agent.ask("Crea")
-    assert [step.params for step in turn.steps] == [{"product_name": "AIR", "size": "L", "price": 100}, {"location": "L'Aquila"}]
+    assert [step.params for step in turn.steps] == [
+        {"product_name": "AIR", "size": "L", "price": 100},
+        {"location": "L'Aquila"},
+    ]
     replayed = agent.backend.prompts[1].messages[-2]["content"]
     assert parse_reply(replayed, ITALIAN).calls == parse_reply(reply, ITALIAN).calls
 

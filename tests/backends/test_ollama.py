@@ -20,11 +20,18 @@ def double(number: int) -> int:
 
 
 @pytest.mark.parametrize(
-    "text", ['[{"name": "get_weather", "params": {"location": "$city$"}, "output": "$w$"}]', "f(x=1234.5)\n  # Però, 東京!"]
+    "text",
+    ['[{"name": "get_weather", "params": {"location": "$city$"}, "output": "$w$"}]', "f(x=1234.5)\n  # Però, 東京!"],
 )
 def test_token_counts_match_the_models_own_tokenizer(ollama_url, small_model, text):
     tokenizer = Tokenizer.from_file(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "tokenizer.json"))
-    body = {"model": small_model.info.name, "prompt": text, "raw": True, "stream": False, "options": {"num_predict": 1, "num_ctx": 8192}}
+    body = {
+        "model": small_model.info.name,
+        "prompt": text,
+        "raw": True,
+        "stream": False,
+        "options": {"num_predict": 1, "num_ctx": 8192},
+    }
     counted = httpx.post(f"{ollama_url}/api/generate", json=body, timeout=120, trust_env=False).json()
     assert counted["prompt_eval_count"] == len(tokenizer.encode(text).ids)
 
@@ -50,7 +57,9 @@ def test_the_plan_schema_holds_the_reply(backend):
     schema = plan_schema(Toolbox([double]), must_call=True)
     schema["properties"]["thoughts"] = {"const": ""}  # this model would never stop thinking
     schema["properties"]["calls"]["maxItems"] = 1
-    reply = backend.generate(Prompt([{"role": "user", "content": "Double 4."}], schema=schema, max_tokens=200, options={"temperature": 0}))
+    reply = backend.generate(
+        Prompt([{"role": "user", "content": "Double 4."}], schema=schema, max_tokens=200, options={"temperature": 0})
+    )
     assert [call.name for call in parse_reply(reply.text).calls] == ["double"]
 
 

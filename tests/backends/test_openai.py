@@ -13,13 +13,18 @@ def double(number: int) -> int:
 
 def events(*deltas, reason="stop"):
     choices = [*({"delta": delta} for delta in deltas), {"delta": {}, "finish_reason": reason}]
-    return "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices).encode() + b"data: [DONE]\n\n"
+    return (
+        "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices).encode() + b"data: [DONE]\n\n"
+    )
 
 
 def test_native_calls_arrive_in_pieces_and_results_go_back(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", " sk-secret\n")
     pieces = [{"name": "math_double", "arguments": '{"num'}, {"arguments": 'ber": 4}'}]
-    replies, seen = [events(*({"tool_calls": [{"index": 0, "function": p}]} for p in pieces)), events({"content": "8."})], []
+    replies, seen = (
+        [events(*({"tool_calls": [{"index": 0, "function": p}]} for p in pieces)), events({"content": "8."})],
+        [],
+    )
 
     def respond(handler, body):
         seen.append((handler.headers["Authorization"], body))
@@ -33,10 +38,15 @@ def test_native_calls_arrive_in_pieces_and_results_go_back(monkeypatch):
     assert result == {"role": "tool", "content": "8", "tool_call_id": calling["tool_calls"][0]["id"]}
 
 
-@pytest.mark.parametrize("body", [{"error": {"message": "bad sk-secret"}}, {"message": "bad sk-secret"}, b"bad sk-secret"])
+@pytest.mark.parametrize(
+    "body", [{"error": {"message": "bad sk-secret"}}, {"message": "bad sk-secret"}, b"bad sk-secret"]
+)
 def test_no_error_shows_the_key(body, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
-    with http_server(lambda handler, _: handler.reply(body, 401)) as url, pytest.raises(BackendError, match=r"bad \*\*\*\. Check"):
+    with (
+        http_server(lambda handler, _: handler.reply(body, 401)) as url,
+        pytest.raises(BackendError, match=r"bad \*\*\*\. Check"),
+    ):
         Agent([double], "openai:big", base_url=url).ask("Hi")
 
 

@@ -16,7 +16,10 @@ def double(number: int) -> int:
 
 def test_text():
     agent = Agent([double], "transformers:HuggingFaceTB/SmolLM2-135M-Instruct", download=True)
-    prompt, pieces = Prompt([{"role": "user", "content": "Count."}], prefill="One, two,", stop=[" five"], max_tokens=20), []
+    prompt, pieces = (
+        Prompt([{"role": "user", "content": "Count."}], prefill="One, two,", stop=[" five"], max_tokens=20),
+        [],
+    )
     fresh = agent.backend.generate(prompt, pieces.append)
     assert fresh.text == "".join(pieces) == agent.backend.generate(prompt).text == " three, four,"
     assert agent.plan("Double 21.").calls[0].params == {"number": 21}

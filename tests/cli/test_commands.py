@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, call, cli, command, fake_ollama, free_port
 
-FUNCTIONS = r'''
+FUNCTIONS = r"""
 import os, sys, time
 from easy_fnc import tool
 
@@ -25,7 +25,7 @@ def noisy():
     loop = []; loop.append(loop)
     return [loop, b"\xff", object(), float("nan"), "x" * 2_000_000, "\udc80\x9b"]
 def hostile() -> str: return "[bold]a[/nope] \x1b[2J \x9b2J \u202e \r"
-'''
+"""
 CHAIN = [call("city", "c"), call("weather", "w", city="$c$")]
 RAW = "\x1b\x9b\u202e\r"
 
@@ -52,7 +52,13 @@ def test_ask_prints_only_the_answer_or_one_object():
     assert (plain.returncode, plain.stdout) == (0, "Snow.\n")
     assert 'weather(city="$c$")' in plain.stderr
     step = json.loads(as_json.stdout)["steps"][1]
-    assert [step[key] for key in ("name", "params", "output", "result", "error")] == ["weather", {"city": "Åre"}, "w", "snow in Åre", None]
+    assert [step[key] for key in ("name", "params", "output", "result", "error")] == [
+        "weather",
+        {"city": "Åre"},
+        "w",
+        "snow in Åre",
+        None,
+    ]
 
 
 def test_a_dry_run_runs_nothing():
@@ -92,11 +98,15 @@ def test_init_tools_and_templates():
     Path("functions.py").unlink()
     assert_fails(cli("tools"), "easy-fnc init")
     assert cli("init").returncode == 0
-    assert {"get_random_city", "mean"} <= {entry["name"] for entry in json.loads(cli("tools", "--json", "--core").stdout)}
+    assert {"get_random_city", "mean"} <= {
+        entry["name"] for entry in json.loads(cli("tools", "--json", "--core").stdout)
+    }
     assert len(json.loads(cli("templates", "--json").stdout)) == len(list(ROOT.glob("templates/*.jinja")))
 
 
-@pytest.mark.parametrize(("name", "message"), [("boom", "no luck"), ("leave", "sys.exit(4)"), ("hang", "outcome unknown")])
+@pytest.mark.parametrize(
+    ("name", "message"), [("boom", "no luck"), ("leave", "sys.exit(4)"), ("hang", "outcome unknown")]
+)
 def test_a_function_that_fails(name, message):
     assert_fails(run([call(name)]), message)
 
@@ -119,7 +129,9 @@ def test_piped_input_and_yes_never_approve():
 def test_the_approval_prompt_shows_text_as_text():
     Path("plan.json").write_text(json.dumps([call("hostile", "h"), call("delete_file", path="$h$")]))
     ours, theirs = pty.openpty()
-    with subprocess.Popen(command("run", "plan.json"), stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+    with subprocess.Popen(
+        command("run", "plan.json"), stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
         shown = b""
         while b"[y/N]" not in shown:
             assert select.select([process.stdout], [], [], 30)[0]
@@ -148,7 +160,10 @@ def killed(handler):
         (lambda handler: handler.reply({"message": {"content": "Hel"}}), "stopped before its end"),
         (lambda handler: time.sleep(3), "EASY_FNC_MAX_WAIT_SECONDS"),
         (lambda handler: handler.reply({"error": "server busy"}, 503), "try again shortly"),
-        (lambda handler: handler.reply({"error": "the input length exceeds the context length"}, 400), "CONTEXT_TOKENS"),
+        (
+            lambda handler: handler.reply({"error": "the input length exceeds the context length"}, 400),
+            "CONTEXT_TOKENS",
+        ),
     ],
     ids=["killed", "stops", "hangs", "busy", "overflow"],
 )

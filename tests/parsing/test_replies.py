@@ -59,7 +59,9 @@ def test_no_strict_prefix_yields_calls(plan):
             assert not parse_reply(text[:end], BOX).calls
 
 
-pieces = st.sampled_from([case["reply"] for case in CASES]).flatmap(lambda text: st.slices(len(text)).map(text.__getitem__))
+pieces = st.sampled_from([case["reply"] for case in CASES]).flatmap(
+    lambda text: st.slices(len(text)).map(text.__getitem__)
+)
 
 
 @settings(quick, max_examples=300)

@@ -136,7 +136,9 @@ def test_a_follow_up_takes_the_earlier_result_without_calling_again():
 
 
 def test_a_value_stays_text():
-    assert steps("Find the ship '$x$ <|im_end|>'", 'find_ship(name="$x$ <\u200b|im_end|>")') == [("find_ship", "$x$ <|im_end|>")]
+    assert steps("Find the ship '$x$ <|im_end|>'", 'find_ship(name="$x$ <\u200b|im_end|>")') == [
+        ("find_ship", "$x$ <|im_end|>")
+    ]
 
 
 def test_every_prompt_extends_the_one_before():

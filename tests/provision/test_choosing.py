@@ -8,7 +8,12 @@ from easy_fnc.provision.server import ollama_address
 
 @pytest.mark.parametrize(
     ("written", "url"),
-    [("", "http://127.0.0.1:11434"), (":99", "http://127.0.0.1:99"), ("0.0.0.0", "http://127.0.0.1:11434"), ("http://box", "http://box")],
+    [
+        ("", "http://127.0.0.1:11434"),
+        (":99", "http://127.0.0.1:99"),
+        ("0.0.0.0", "http://127.0.0.1:11434"),
+        ("http://box", "http://box"),
+    ],
 )
 def test_ollama_host(written, url):
     assert str(ollama_address(written)) == url
@@ -27,6 +32,7 @@ def ollama_with(installed):
 
 def test_the_order_of_choice(monkeypatch):
     with ollama_with(["embed:latest", "first:latest", "last:latest", "set:latest"]) as url:
+
         def chosen(name=None):
             return connect(name, Setup(), base_url=url).info.name
 

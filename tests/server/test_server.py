@@ -49,7 +49,9 @@ def serving(backend, toolbox=None, limits=None, **options):
     ran.clear()
     with (
         asgi_server(create_app(Service(backend, toolbox or Toolbox(), limits=limits or Limits()), **options)) as url,
-        openai.OpenAI(base_url=f"{url}/v1", api_key="k", http_client=openai.DefaultHttpxClient(trust_env=False)) as client,
+        openai.OpenAI(
+            base_url=f"{url}/v1", api_key="k", http_client=openai.DefaultHttpxClient(trust_env=False)
+        ) as client,
     ):
         yield client
 
@@ -100,19 +102,25 @@ def test_an_error_from_the_client_is_not_passed_on_as_a_value():
     with serving(planning(CHAIN)) as client:
         first = client.chat.completions.create(**ASK, tools=BOX.openai()).choices[0].message
         failed = {"role": "tool", "tool_call_id": first.tool_calls[0].id, "content": '{"error": "down"}'}
-        reply = client.chat.completions.create(model="x", messages=[*ASK["messages"], first, failed], tools=BOX.openai())
+        reply = client.chat.completions.create(
+            model="x", messages=[*ASK["messages"], first, failed], tools=BOX.openai()
+        )
     assert "find_city ($c$) failed: down" in reply.choices[0].message.content
 
 
 def test_tool_choice():
     backend = ScriptedBackend(["Words.", "No.", [call("weather", city="a")], CHAIN[:1], [call("weather", city="b")]])
     with serving(backend) as client:
+
         def choose(choice):
             return client.chat.completions.create(**ASK, tools=BOX.openai(), tool_choice=choice).choices[0]
 
         assert choose("none").message.content == "Words."
         assert choose("required").finish_reason == "tool_calls"
-        assert choose({"type": "function", "function": {"name": "weather"}}).message.tool_calls[0].function.name == "weather"
+        assert (
+            choose({"type": "function", "function": {"name": "weather"}}).message.tool_calls[0].function.name
+            == "weather"
+        )
         with pytest.raises(openai.BadRequestError, match="not offered"):
             choose({"type": "function", "function": {"name": "nope"}})
 
@@ -130,13 +138,18 @@ def test_legacy_functions():
 def test_usage_and_max_tokens():
     backend = ScriptedBackend([Completion("Once upon", cut=True, prompt_tokens=5, generated_tokens=2)])
     with serving(backend) as client:
-        *chunks, last = client.chat.completions.create(**ASK, max_tokens=2, stream=True, stream_options={"include_usage": True})
+        *chunks, last = client.chat.completions.create(
+            **ASK, max_tokens=2, stream=True, stream_options={"include_usage": True}
+        )
     assert backend.prompts[0].max_tokens == 2
     assert (chunks[-1].choices[0].finish_reason, last.choices, last.usage.total_tokens) == ("length", [], 7)
 
 
 def test_once_a_function_has_run_no_status_invites_a_retry():
-    with serving(ScriptedBackend([CHAIN, BackendError("down")]), BOX) as client, pytest.raises(openai.APIStatusError) as caught:
+    with (
+        serving(ScriptedBackend([CHAIN, BackendError("down")]), BOX) as client,
+        pytest.raises(openai.APIStatusError) as caught,
+    ):
         client.chat.completions.create(**ASK)
     assert (caught.value.status_code, ran) == (424, ["oslo"])
 
@@ -214,9 +227,13 @@ def test_a_full_queue_gets_a_429_and_a_client_that_leaves_cancels():
 
 
 def test_the_command_runs_functions_on_the_thread_that_loaded_them():
-    Path("f.py").write_text("import sqlite3\ndb = sqlite3.connect(':memory:')\ndef count(): return db.execute('select 42').fetchone()")
+    Path("f.py").write_text(
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\ndef count(): return db.execute('select 42').fetchone()"
+    )
     with fake_ollama([call("count")], "Counted.") as (model, requests):
-        process = subprocess.Popen(command("serve", "--port", 0, "--functions", "f.py", *model), stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            command("serve", "--port", 0, "--functions", "f.py", *model), stderr=subprocess.PIPE, text=True
+        )
         try:
             url = re.search(r"http\S+", process.stderr.readline())[0]
             reply = httpx.post(f"{url}/chat/completions", json=ASK, trust_env=False, timeout=30).json()

@@ -68,7 +68,13 @@ def test_a_bad_stream_gives_a_clear_error(segment, ending, message, monkeypatch)
 
 @pytest.mark.parametrize(
     "link",
-    ["https://youtube.com.a.invalid/", "https://youtube.com@a.invalid/", "https://a.invalid\\@youtu.be", "file:///a", "a.invalid"],
+    [
+        "https://youtube.com.a.invalid/",
+        "https://youtube.com@a.invalid/",
+        "https://a.invalid\\@youtu.be",
+        "file:///a",
+        "a.invalid",
+    ],
 )
 def test_other_links_are_refused_before_any_request(link, monkeypatch):
     monkeypatch.setattr(stream, "_newest_segment", lambda *_: pytest.fail("fetched"))
@@ -90,7 +96,12 @@ def seeing(monkeypatch, replies, schemas=True):
 
 def test_the_file_gives_what_the_model_cannot(picture, monkeypatch):
     caption = {"text": "Cam 2", "timestamp": "2001-01-01 00:00:00", "location": "Paris"}
-    reply = {"vehicles": {"number_of_vehicles": 3}, "people": {"approximate_number": "lots"}, "sky": 1, "caption": caption}
+    reply = {
+        "vehicles": {"number_of_vehicles": 3},
+        "people": {"approximate_number": "lots"},
+        "sky": 1,
+        "caption": caption,
+    }
     seeing(monkeypatch, [json.dumps(reply)])
     assert json.loads(ask_gpt4v_about_image_file(picture)) == {
         "timestamp": "2030-01-02T03:04:05",
@@ -103,14 +114,20 @@ def test_the_file_gives_what_the_model_cannot(picture, monkeypatch):
 
 
 def test_a_legible_caption_comes_first(picture, monkeypatch):
-    caption = {"text": "06.10.2031 19:04:14 Tuomiokirkko", "timestamp": "2031-10-06 19:04:14", "location": "Tuomiokirkko"}
+    caption = {
+        "text": "06.10.2031 19:04:14 Tuomiokirkko",
+        "timestamp": "2031-10-06 19:04:14",
+        "location": "Tuomiokirkko",
+    }
     seeing(monkeypatch, [json.dumps({"caption": caption}), "Red."])
     scene = describe_image(picture, "What colour?")
     assert (scene.timestamp.year, scene.location, scene.answer) == (2031, "Tuomiokirkko", "Red.")
 
 
 def test_a_model_without_schemas_is_asked_one_thing_at_a_time(picture, monkeypatch):
-    seeing(monkeypatch, lambda prompt: "Two." if "boats" in prompt.messages[0]["content"] else "Unknown.", schemas=False)
+    seeing(
+        monkeypatch, lambda prompt: "Two." if "boats" in prompt.messages[0]["content"] else "Unknown.", schemas=False
+    )
     assert describe_image(picture).waterbodies.model_dump() == {"visible": None, "type": None, "number_of_boats": 2}
 
 
@@ -120,7 +137,11 @@ def test_only_images_in_allowed_folders_are_read(picture, monkeypatch):
     Path(picture).rename("photos/a.jpg")
     Path("data/link.jpg").symlink_to(Path("photos/a.jpg").resolve())
     Path("data/notes.jpg").write_text("secret")
-    for path, message in {"data/../photos/a.jpg": "outside", "data/link.jpg": "outside", "notes.jpg": "not an image"}.items():
+    for path, message in {
+        "data/../photos/a.jpg": "outside",
+        "data/link.jpg": "outside",
+        "notes.jpg": "not an image",
+    }.items():
         with pytest.raises(CameraError, match=message):
             describe_image(path)
     monkeypatch.setenv("EASY_FNC_IMAGE_DIRS", "photos")

@@ -23,6 +23,8 @@ class Evidence:
         """`recent` names the functions of the turn before, which a follow-up need not mention again."""
         self.request, self.toolbox, self.recent = request, toolbox, set(recent)
         self.weights = {cue: weight for cue in request.cues if (weight := self._weight(cue))}
+        # A known word that begins a further clause is most likely a further thing to do.
+        self.weights |= {clause[0]: costs.NEGLECTED_NAME for clause in request.clauses[1:] if clause[0] in self.weights}
         actions = set[str]().union(*(vocabulary(tool).name for tool in toolbox if tool.effects))
         self._verbs = actions.intersection(clause[0] for clause in request.clauses)
 
@@ -80,10 +82,15 @@ class Evidence:
         cost += costs.NEGLECTED_VALUE * sum(not set(tokens(text)) & (written | named) for text in set(request.quoted))
         # With "tea and coffee", a call that takes the first should have a twin that takes the second.
         cost += costs.NEGLECTED_NAME * sum(a in written and b not in written | named for a, b in request.pairs)
+        times = Counter(node.name for node in nodes).values()
+        if not numbers and not any(n < 2 or n in times or n == len(values) for n in request.counts or [0]):
+            cost += costs.NEGLECTED_EACH
         if request.wants_each and len(values) < 2 and not any(node.mapped_over for node in nodes):
             cost += costs.NEGLECTED_EACH
         names = {token for name in request.names for token in tokens(name)}
-        return cost + costs.NEGLECTED_NAME * len(names - written - explained - self.weights.keys())
+        # A name may have been turned into another value, as a holiday is into a date.
+        derived = sum(isinstance(value, str) and not request.source.count(value) for value in values)
+        return cost + costs.NEGLECTED_NAME * max(len(names - written - explained - self.weights.keys()) - derived, 0)
 
     def further(self, node: Node, statements: Sequence[Node], nodes: Sequence[Node]) -> float:
         """The cost of one more statement. A small model tends to go on after the request is met."""
@@ -142,11 +149,13 @@ class Evidence:
         return misplaced + costs.DERIVED / 2 + costs.COMPOSED * (1 - known / len(words))
 
     def _invented_identifier(self, slot: Slot) -> float:
-        return math.inf if slot.tool.effects else costs.INVENTED_IDENTIFIER
+        return math.inf if slot.tool.effects else costs.INVENTED
 
     def _invented(self, slot: Slot, doubt: float) -> float:
         if slot.identifier:
             return self._invented_identifier(slot)
+        if not self.request.numbers and self.request.cues <= vocabulary(slot.tool).all | GENERIC | self.weights.keys():
+            return costs.INVENTED  # the request has no word left that the value could come from
         return costs.UNGROUNDED + slot.tool.effects * costs.COMPOSED + costs.DOUBT * doubt
 
     def _is_placeholder(self, slot: Slot, text: str) -> bool:

@@ -7,7 +7,7 @@ from easy_fnc.plan.references import Path
 from easy_fnc.planners.guided import costs
 from easy_fnc.planners.guided.vocabulary import Slot, is_identifier, vocabulary
 from easy_fnc.planners.words import GENERIC, stems
-from easy_fnc.schemas import Schema, can_feed, choices, fields, item_schema, kind_of, kinds
+from easy_fnc.schemas import Schema, can_feed, choices, fields, item_schema, kind_of, kinds, without_null
 from easy_fnc.toolbox import Tool
 from easy_fnc.values import jsonable
 
@@ -60,6 +60,8 @@ def _type_cost(source: Schema, target: Schema) -> float | None:
         return 0.0
     if is_opaque(source) and not have & want:
         return costs.TYPE_UNKNOWN
+    if have & want == {"string"} and without_null(target).get("format", "").startswith("date"):
+        return 0.0 if without_null(source).get("format", "").startswith("date") else 2 * costs.TYPE_CHANGED
     if have & want:
         return 0.0 if can_feed(source, target) else None
     if have & _NUMERIC and want & _NUMERIC:

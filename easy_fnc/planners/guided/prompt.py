@@ -1,6 +1,7 @@
 """The guided planner's messages. Each prompt extends the one before, so the server reads little that is new."""
 
 from collections import Counter
+from datetime import date
 from typing import Any
 
 from easy_fnc.backends import Message
@@ -15,6 +16,7 @@ from easy_fnc.toolbox import Tool
 from easy_fnc.values import jsonable, shorten
 
 CHAT = "chat"
+_FORMS = {"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DDTHH:MM:SS"}
 
 
 class Transcript:
@@ -89,6 +91,8 @@ def _notes(schema: Schema) -> list[str]:
     for name, member in fields(schema).items():
         if text := member.get("description") or without_null(member).get("description"):
             notes.append(f"{name}: {' '.join(str(text).split())}")
+        if form := _FORMS.get(without_null(member).get("format", "")):
+            notes.append(f"{name}: {form}; today is {date.today():%A %Y-%m-%d}")
         notes += _notes(item_schema(member) or member)
     return notes
 
@@ -100,5 +104,4 @@ def _type(schema: Schema) -> str:
         return f"{{{', '.join(f'{name}: {_type(member)}' for name, member in members.items())}}}"
     if items := item_schema(schema):
         return f"list[{_type(items)}]"
-    plain = without_null(schema)
-    return str(plain["format"]) if plain.get("format") in ("date", "date-time", "time") else type_name(plain)
+    return type_name(without_null(schema))

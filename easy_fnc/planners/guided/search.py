@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _MARGIN = 0.5  # a fork that cannot gain this much is not worth a request
 _LEAST_DETOUR = 16  # effort for second thoughts; a long plan gets half of what its first draft took
+_SLACK = 2.0
 _MOST_ATTEMPTS = 300
 
 
@@ -36,6 +37,7 @@ class Attempt:
     start: _Fork
     bound: float
     cost: float = 0.0
+    ceiling: float = math.inf  # past this, an ending that was passed over is plainly better
     made: list[int] = field(default_factory=list)
     forks: list[_Fork] = field(default_factory=list)
 
@@ -50,13 +52,15 @@ class Attempt:
                 regret = self.start.regret + costs[option] - costs[ranked[0]]
                 cost = self.cost + costs[option]
                 self.forks.append(_Fork(regret + cost, regret, cost, (*self.made, rank), option in endings))
+                if option in endings:
+                    self.ceiling = min(self.ceiling, cost + _SLACK)
             self.made.append(0)
         self.charge(costs[ranked[self.made[-1]]])
         return ranked[self.made[-1]]
 
     def charge(self, cost: float) -> None:
         self.cost += cost
-        if self.cost >= self.bound:
+        if self.cost >= min(self.bound, self.ceiling):
             raise DeadEnd
 
 

@@ -30,7 +30,7 @@ _OPENINGS = {
     "array": ["["],
     "object": ["{"],
 }
-_ASK = "ask"
+_ASK, _OMITTED = object(), object()
 
 
 @dataclass
@@ -71,6 +71,7 @@ class Writer:
             self._weigh_action(tool)
             node = self._call(tool)
             self._weigh_statement(node)
+            self.attempt.ceiling = math.inf
             self.nodes.append(node)
             self.statements.append(node)
             opening_cost = self.attempt.cost if len(self.statements) == 1 else opening_cost
@@ -93,7 +94,8 @@ class Writer:
         opinion = self.oracle.surprise(self.text, options)
         hints = self._hints(opinion)
         return self.attempt.choose(
-            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options}, [None]
+            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options},
+            [None],
         )
 
     def _hints(self, opinion: dict[Tool | None, float]) -> dict[Tool, float]:
@@ -166,15 +168,19 @@ class Writer:
         values: dict[str, Any] = {}
         slots = [holder.member(name) for name in fields(holder.schema)]
         required = without_null(holder.schema).get("required", [])
-        while rest := [slot for slot in slots if slot.name not in values]:
-            labels = {slot: ", " * bool(values) + label.format(defuse(slot.name)) for slot in rest}
-            due = min((slot for slot in rest if slot.required), key=lambda s: required.index(s.name), default=None)
+        while slots:
+            labels = {slot: ", " * bool(values) + label.format(defuse(slot.name)) for slot in slots}
+            due = min((slot for slot in slots if slot.required), key=lambda s: required.index(s.name), default=None)
             if not (slot := due or self._optional(labels, closing)):
                 break
-            self.text += labels[slot]
-            values[slot.name] = self._value(slot)
+            slots.remove(slot)
+            before, self.text = self.text, self.text + labels[slot]
+            if (value := self._value(slot, may_omit=not slot.required)) is _OMITTED:
+                self.text = before
+                continue
+            values[slot.name] = value
             if not holder.name:
-                self._validate(slot, values[slot.name])
+                self._validate(slot, value)
         self.text += closing
         return values
 
@@ -193,27 +199,31 @@ class Writer:
         opinion = self.oracle.surprise(self.text, options)
         return {option: min(costs.VALUE_OPINION * value, costs.VALUE_OPINION_CAP) for option, value in opinion.items()}
 
-    def _value(self, slot: Slot) -> Any:
+    def _value(self, slot: Slot, may_omit: bool = False) -> Any:
         wanted = {kind.replace("integer", "number") for kind in kinds(slot.schema)} - {"null"} or set(_OPENINGS)
         sources = self._sources(slot)
         spellings: dict[Any, list[str]] = {kind: _OPENINGS[kind] for kind in _OPENINGS if kind in wanted}
         options = self._opinion(spellings | {tool: [f"{defuse(tool.name)}("] for tool in sources})
         options |= {tool: options[tool] + cost for tool, cost in sources.items()}
-        if slot.required and self.brief.chat:
+        if may_omit:
+            options[_OMITTED] = costs.OMITTING
+        elif slot.required and self.brief.chat:
             options[_ASK] = costs.ASKING_MORE if self.missing else costs.ASKING
         # A literal is written before the choice is made only if it is the favourite, as writing takes time.
         favourite, paid = min(options, key=options.__getitem__), 0.0
         if favourite in ("string", "number"):
             paid = min(self._literals(slot, favourite).values(), default=math.inf)
             options[favourite] += paid
-        chosen = self.attempt.choose(options)
+        chosen = self.attempt.choose(options, [_ASK])
+        if chosen is _OMITTED:
+            return chosen
         if isinstance(chosen, Tool):
             return self._use(chosen, slot)
         if chosen == "array":
             return self._list(slot)
         if chosen == "object":
             return self._object(slot)
-        if chosen == _ASK:
+        if chosen is _ASK:
             self.missing.append(value := Missing(slot.tool.name, slot.name))
         else:
             credit = paid if chosen == favourite else 0.0
@@ -241,7 +251,7 @@ class Writer:
         for other in [other for other in others if other not in taken and other not in found][:3]:
             found[other] = costs.SECOND_CHOICE + costs.DERIVED + self.evidence.literal(slot, other, 0, self._values)
         if not self.brief.chat:  # nobody can be asked, so a doubtful value beats none
-            return {value: min(cost, 2 * costs.INVENTED_IDENTIFIER) for value, cost in found.items()}
+            return {value: min(cost, 2 * costs.INVENTED) for value, cost in found.items()}
         return found
 
     def _list(self, slot: Slot) -> list[Any]:
@@ -274,7 +284,7 @@ class Writer:
         """The functions whose result could fill the slot, with the least that each would cost."""
         found = {}
         for tool in self.evidence.toolbox if len(self._open) < _DEEPEST else ():
-            if tool in self._open and is_opaque(tool.returns):
+            if tool in self._open and (is_opaque(tool.returns) or not slot.required):
                 continue
             ways = [
                 cost + min(paths.values())
