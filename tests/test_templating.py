@@ -77,7 +77,8 @@ def test_gorilla_takes_its_functions_with_the_question():
         ),
         (
             "gorilla",
-            """<<function>>create_product(product_name='AIR', size='L', price=100)<<function>>get_weather(location="L'Aquila")""",
+            "<<function>>create_product(product_name='AIR', size='L', price=100)"
+            """<<function>>get_weather(location="L'Aquila")""",
         ),
     ],
 )

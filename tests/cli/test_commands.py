@@ -69,7 +69,8 @@ def test_a_dry_run_runs_nothing():
 
 
 def test_a_piped_chat_with_its_commands():
-    lines = "/help\n/tools\nWeather?\nAgain?\n/save my plan.json\n/template qwen\n/model\n/nope\n/clear\nHi\n/exit\nunread\n"
+    lines = "/help\n/tools\nWeather?\nAgain?\n/save my plan.json\n/template qwen\n"
+    lines += "/model\n/nope\n/clear\nHi\n/exit\nunread\n"
     with fake_ollama(CHAIN, "Snow.", [call("weather", city="$w$")], "More.", "Hello.") as (model, requests):
         done = cli(*model, stdin=lines)
     assert done.returncode == 0

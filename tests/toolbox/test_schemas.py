@@ -53,7 +53,14 @@ def test_safety_is_inferred_from_the_name(name, effects, confirm):
     assert (made.effects, made.confirm) == (effects, confirm)
 
 
-SOURCE = 'from os import getcwd\nfrom textwrap import dedent\nTOOLS = [dedent]\n\ndef città():\n    "Però."\ndef _own(): pass\n'
+SOURCE = """from os import getcwd
+from textwrap import dedent
+TOOLS = [dedent]
+
+def città():
+    "Però."
+def _own(): pass
+"""
 
 
 @pytest.mark.parametrize("saved", [SOURCE, "\ufeff" + SOURCE, SOURCE.replace("\n", "\r\n"), f"\n\n{SOURCE}\n\n"])

@@ -14,7 +14,6 @@ from easy_fnc.planners.words import GENERIC, stems, tokens
 from easy_fnc.schemas import choices
 from easy_fnc.toolbox import Tool, Toolbox
 
-
 _MOST_TWINS = 12
 
 

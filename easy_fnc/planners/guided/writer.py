@@ -203,7 +203,7 @@ class Writer:
         wanted = {kind.replace("integer", "number") for kind in kinds(slot.schema)} - {"null"} or set(_OPENINGS)
         sources = self._sources(slot)
         spellings: dict[Any, list[str]] = {kind: _OPENINGS[kind] for kind in _OPENINGS if kind in wanted}
-        options = self._opinion(spellings | {tool: [f"{defuse(tool.name)}("] for tool in sources})
+        options: dict[Any, float] = self._opinion(spellings | {tool: [f"{defuse(tool.name)}("] for tool in sources})
         options |= {tool: options[tool] + cost for tool, cost in sources.items()}
         if may_omit:
             options[_OMITTED] = costs.OMITTING
