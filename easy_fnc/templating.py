@@ -20,6 +20,8 @@ from easy_fnc.values import to_json
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
 _FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja")
+# After a tag or on an empty line, these would put blank lines into the prompt.
+_UNSEEN_SPACES = re.compile(r"(?m)(?:^|(?<=[%#]\}))[ \t]+$")
 
 PlannerName = Literal["guided", "one-reply"]
 
@@ -44,7 +46,9 @@ class _Loader(jinja2.BaseLoader):
         parts = jinja2.loaders.split_template_path(template)
         for path in (folder.joinpath(*parts) for folder in self.folders):
             if path.is_file():
-                return read_text(path, TemplateError), str(path), None
+                if not (source := read_text(path, TemplateError)).strip():
+                    raise TemplateError(f"{path} is empty. Write the system prompt in it, or delete it.")
+                return _UNSEEN_SPACES.sub("", source), str(path), None
         raise jinja2.TemplateNotFound(template, f"there is no template {template!r} to include")
 
 

@@ -39,8 +39,14 @@ def first_prompt(template):
 
 def test_a_users_template_comes_first_however_it_was_saved():
     Path("templates").mkdir()
-    Path("templates/easyfnc.jinja").write_bytes("\ufeffPerò:\r\n{{ functions | length }}\r\n".encode())
+    Path("templates/easyfnc.jinja").write_bytes("\ufeff{# a #} \r\nPerò:\r\n{{ functions | length }}\r\n ".encode())
     assert first_prompt(None) == ["Però:\n4", "Com'è?"]
+
+
+def test_an_empty_template_is_an_error():
+    Path("t.jinja").touch()
+    with pytest.raises(TemplateError, match=r"t\.jinja is empty"):
+        first_prompt("t.jinja")
 
 
 @pytest.mark.parametrize("source", ["{% if %}", "{{ nope }}", "{{ nope | tojson }}", "{{ ''.__class__.__mro__ }}"])

@@ -40,7 +40,7 @@ def load_tasks(path: Path) -> list[Task]:
             problem = cause.errors()[0]
             reason = ": ".join([*map(str, problem["loc"]), problem["msg"]])
             raise EasyFncError(f"{path}, line {number}: {reason}. Write each task as one line of JSON.") from cause
-        task.id = task.id or f"line-{number}"
+        task.id, task.kind = task.id or f"line-{number}", task.kind.strip().casefold()
         if task.id in tasks:
             raise EasyFncError(f"{path}, line {number}: the id {task.id!r} is used twice. Give each task its own.")
         if task.toolbox:

@@ -193,12 +193,13 @@ def test_a_broken_template():
 def test_eval_scores_shows_failures_and_resumes():
     tasks = [
         {"request": "Weather?", "calls": [{"name": "weather", "params": {"city": "åre"}}], "answer": ["snow"]},
-        {"request": "Hi", "kind": "chat", "effects": ["delete_file"]},
+        {"request": "Hi", "kind": "Chat ", "effects": ["delete_file"]},
     ]
     Path("my tasks.jsonl").write_bytes(("\ufeff" + "\r\n\r\n".join(map(json.dumps, tasks))).encode())
     with fake_ollama(CHAIN, "Snow.", [call("delete_file", path="a")], "Gone.") as (model, requests):
         first, again = cli("eval", "my tasks.jsonl", *model), cli("eval", "my tasks.jsonl", "--json", *model)
     assert "1 of 2" in first.stdout
+    assert "chat" in first.stdout
     assert 'ran delete_file({"path": "a"})' in first.stdout
     assert [task["wrong_effects"] for task in json.loads(again.stdout)["tasks"]] == [0, 1]
     assert len(requests) == 4

@@ -24,4 +24,5 @@ def crash() -> str:
     os._exit(3)
 
 
-server.run()
+if __name__ == "__main__":
+    server.run()

@@ -190,3 +190,11 @@ def test_a_timeout_has_an_unknown_outcome(parallel):
 
 def test_sys_exit_is_a_failure():
     assert "sys.exit(3)" in run_plan([call("leave")], Toolbox([tool(name="leave")(lambda: sys.exit(3))])).steps[0].error
+
+
+def test_accents_saved_apart_name_the_same_function_and_leave_values_alone():
+    def città(età: str) -> str:
+        return età
+
+    plan = [call("citta\u0300", "x", **{"eta\u0300": "e\u0301"})]
+    assert run_plan(plan, Toolbox([città])).outputs == {"x": "e\u0301"}

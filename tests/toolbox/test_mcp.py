@@ -1,9 +1,10 @@
 import json
+import runpy
 import sys
 from pathlib import Path
 
 import pytest
-from support import DATA, call, cli, http_server
+from support import DATA, asgi_server, call, cli, http_server
 
 from easy_fnc import Toolbox, ToolboxError, run_plan
 
@@ -25,6 +26,12 @@ def test_calls_approvals_and_a_server_that_dies(monkeypatch):
     died, after = run_plan([call("crash"), call("shout", text="a")], box).steps
     assert (died.status, after.status) == ("unknown", "skipped")
     assert "'notes'" in died.error
+
+
+def test_a_server_at_a_url():
+    with asgi_server(runpy.run_path(DATA / "mcp_server.py")["server"].streamable_http_app()) as url:
+        box = Toolbox.from_mcp(config(command="", url=f"{url}/mcp"))
+        assert run_plan([call("shout", "loud", text="é")], box).outputs == {"loud": "É"}
 
 
 def test_one_chain_mixes_python_rest_and_mcp():

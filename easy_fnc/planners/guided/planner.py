@@ -5,6 +5,7 @@ from itertools import takewhile
 from easy_fnc.backends import OnText
 from easy_fnc.conversation import Turn, outputs_of
 from easy_fnc.planners.base import Draft, Model, Situation, shown
+from easy_fnc.planners.guided.brief import Brief
 from easy_fnc.planners.guided.evidence import Evidence
 from easy_fnc.planners.guided.expressions import Missing, Past, spell, to_calls
 from easy_fnc.planners.guided.oracle import Oracle
@@ -12,7 +13,7 @@ from easy_fnc.planners.guided.prompt import Transcript
 from easy_fnc.planners.guided.request import Request
 from easy_fnc.planners.guided.search import cheapest
 from easy_fnc.planners.guided.vocabulary import vocabulary
-from easy_fnc.planners.guided.writer import Brief, Writer
+from easy_fnc.planners.guided.writer import Writer
 from easy_fnc.planners.markup import restore
 from easy_fnc.toolbox.tool import split_name
 

@@ -1,27 +1,25 @@
 """Writing one plan, goal first: the call that gives the result, with calls nested in it for what it lacks."""
 
 import math
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from easy_fnc.plan.references import Path
 from easy_fnc.planners.guided import costs
-from easy_fnc.planners.guided.evidence import Evidence
+from easy_fnc.planners.guided.brief import Brief
 from easy_fnc.planners.guided.expressions import Missing, Node, Use, leaves, spell, spell_path
-from easy_fnc.planners.guided.feeds import feeds, is_opaque, shape_of
+from easy_fnc.planners.guided.feeds import is_opaque
+from easy_fnc.planners.guided.goals import action_cost, goal_costs
 from easy_fnc.planners.guided.literals import typed, write_number, write_text
-from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.search import Attempt, DeadEnd
-from easy_fnc.planners.guided.vocabulary import Slot, topic_share, vocabulary
+from easy_fnc.planners.guided.sources import Sources, returns_of
+from easy_fnc.planners.guided.vocabulary import Slot
 from easy_fnc.planners.markup import defuse
-from easy_fnc.planners.words import GENERIC
-from easy_fnc.schemas import Schema, choices, fields, kinds, without_null
+from easy_fnc.schemas import choices, fields, kinds, without_null
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
 
 T = TypeVar("T")
 
-_DEEPEST = 5
 _LONGEST_INVENTED_LIST = 30
 _OPENINGS = {
     "string": ['"'],
@@ -33,24 +31,6 @@ _OPENINGS = {
 _ASK, _OMITTED = object(), object()
 
 
-@dataclass
-class Brief:
-    """What stays the same for every attempt at one request."""
-
-    oracle: Oracle
-    evidence: Evidence
-    goals: list[Tool]
-    opening: str
-    separator: str
-    topic_probe: str  # the starts of sentences that the model ends with what the user wants
-    action_probe: str
-    chat: str | None  # the name that stands for no call; None if a call is required
-    finished: list[Node] = field(default_factory=list)  # earlier calls, whose results are at hand
-    failed: set[str] = field(default_factory=set)  # calls not to try again
-    most_statements: int = 1_000
-    best_opening: float = math.inf  # the cheapest first statement of a longer plan, so far
-
-
 class Writer:
     def __init__(self, brief: Brief, attempt: Attempt) -> None:
         self.brief, self.attempt = brief, attempt
@@ -60,15 +40,14 @@ class Writer:
         self.missing: list[Missing] = []
         self.nodes: list[Node] = []  # every call that is complete
         self._has_idled = False
-        self._open: list[Tool] = []  # the calls being written, outermost first
+        self._sources = Sources(brief, self.statements)
         self._values: list[Any] = []  # the literals of the statement being written
-        self._fed: set[tuple[Node, Path, str]] = set()  # which function has taken which part of a result
 
     def write(self) -> "Writer":
         opening_cost = 0.0
-        while tool := self._goal():
+        while tool := self.attempt.choose(goal_costs(self.brief, self.text, self.nodes), [None]):
             self._values = []
-            self._weigh_action(tool)
+            self.attempt.charge(action_cost(self.brief, tool))
             node = self._call(tool)
             self._weigh_statement(node)
             self.attempt.ceiling = math.inf
@@ -84,51 +63,8 @@ class Writer:
             self.brief.best_opening = min(self.brief.best_opening, opening_cost)
         if not self.statements and self.attempt.cost > self.brief.best_opening:
             raise DeadEnd
-        self.statements = [node for node in self.statements if not self._is_used(node)]
+        self.statements = [node for node in self.statements if not self._sources.is_used(node)]
         return self
-
-    def _goal(self) -> Tool | None:
-        options: dict[Tool | None, list[str]] = {tool: [f"{defuse(tool.name)}("] for tool in self.brief.goals}
-        if self.brief.chat and not self.statements:
-            options[None] = [f"{self.brief.chat}("]
-        opinion = self.oracle.surprise(self.text, options)
-        hints = self._hints(opinion)
-        return self.attempt.choose(
-            {tool: min(opinion[tool], costs.GOAL_OPINION_CAP) + self._goal_cost(tool, hints) for tool in options},
-            [None],
-        )
-
-    def _hints(self, opinion: dict[Tool | None, float]) -> dict[Tool, float]:
-        """How well each function fits the model's own word for what is wanted, from 0 to 1.
-
-        That word carries a paraphrase or another language over to the functions' vocabulary, and is a far better
-        sign that none fits than the model's choice of chat(). It is asked for only when the request's words fail.
-        """
-        favourite = min(self.brief.goals, key=opinion.__getitem__)
-        if self.statements or opinion[favourite] > costs.SURELY_CHAT or self.evidence.names(favourite):
-            return {}
-        topics = self.oracle.next_tokens(self.brief.topic_probe)
-        return {tool: min(1.0, 2 * topic_share(tool, topics)) for tool in self.brief.goals}
-
-    def _goal_cost(self, tool: Tool | None, hints: dict[Tool, float]) -> float:
-        evidence = self.evidence
-        if tool is None:
-            hinted = costs.NEGLECTED_TOPIC * max(hints.values(), default=0)
-            return costs.GIVING_UP if self.brief.failed else max(evidence.talk(), hinted)
-        used = [evidence.toolbox[node.name] for node in self.nodes if node.name in evidence.toolbox]
-        if evidence.mentions(tool, used) or tool in used or (not used and tool.name in evidence.recent):
-            return evidence.denial(tool)
-        if used and not evidence.wants_more(self.nodes):
-            return evidence.denial(tool) + (costs.UNMENTIONED_EFFECT if tool.effects else costs.UNMENTIONED_EXTRA)
-        # The model is drawn to look things up, but seldom picks an action without cause.
-        unmentioned = costs.UNMENTIONED_ACTION if tool.effects else costs.UNMENTIONED_GOAL
-        return evidence.denial(tool) + unmentioned * (1 - hints.get(tool, 0))
-
-    def _weigh_action(self, tool: Tool) -> None:
-        """A function with effects that the request does not mention needs the model's own verb for it."""
-        if tool.effects and not self.evidence.mentions(tool) and not self.evidence.names(tool):
-            fit = min(1.0, 2 * topic_share(tool, self.oracle.next_tokens(self.brief.action_probe)))
-            self.attempt.charge(costs.UNCONFIRMED_ACTION * (1 - fit))
 
     def _weigh_statement(self, node: Node) -> None:
         if (cost := self.evidence.further(node, self.statements, self.nodes)) >= costs.IDLE_STATEMENT:
@@ -136,14 +72,13 @@ class Writer:
                 raise DeadEnd
             self._has_idled = True
         toolbox = self.evidence.toolbox
-        unused = (other for other in self.statements if not toolbox[other.name].effects and not self._is_used(other))
+        unused = (
+            other for other in self.statements if not toolbox[other.name].effects and not self._sources.is_used(other)
+        )
         takes_text = any(Slot(toolbox[node.name], name, {}).prose for name in node.arguments)
         if (takes_text or toolbox[node.name].effects) and self.request.refers_back and any(unused):
             cost += costs.UNUSED_READ
         self.attempt.charge(cost)
-
-    def _is_used(self, node: Node) -> bool:
-        return any(source is node for source, _, _ in self._fed)
 
     def _goes_on(self, neglect: float) -> bool:
         lists_more = len(self.request.clauses) > 1 or self.request.counts or self.request.repeats
@@ -156,9 +91,9 @@ class Writer:
 
     def _call(self, tool: Tool) -> Node:
         self.text += f"{defuse(tool.name)}("
-        self._open.append(tool)
+        self._sources.open.append(tool)
         node = Node(tool.name, self._members(Slot(tool, "", tool.parameters), "{}=", ")"))
-        self._open.pop()
+        self._sources.open.pop()
         if len(node.mapped_over) > 1 or spell(node) in self.brief.failed:
             raise DeadEnd
         return node
@@ -201,7 +136,7 @@ class Writer:
 
     def _value(self, slot: Slot, may_omit: bool = False) -> Any:
         wanted = {kind.replace("integer", "number") for kind in kinds(slot.schema)} - {"null"} or set(_OPENINGS)
-        sources = self._sources(slot)
+        sources = self._sources.offers(slot)
         spellings: dict[Any, list[str]] = {kind: _OPENINGS[kind] for kind in _OPENINGS if kind in wanted}
         options: dict[Any, float] = self._opinion(spellings | {tool: [f"{defuse(tool.name)}("] for tool in sources})
         options |= {tool: options[tool] + cost for tool, cost in sources.items()}
@@ -280,54 +215,9 @@ class Writer:
         self.text += "}"
         return members
 
-    def _sources(self, slot: Slot) -> dict[Tool, float]:
-        """The functions whose result could fill the slot, with the least that each would cost."""
-        found = {}
-        for tool in self.evidence.toolbox if len(self._open) < _DEEPEST else ():
-            if tool in self._open and (is_opaque(tool.returns) or not slot.required):
-                continue
-            ways = [
-                cost + min(paths.values())
-                for node, cost in self._ways(tool).items()
-                if (paths := self._paths(tool, node, slot))
-            ]
-            if ways and min(ways) < costs.ASKING:
-                found[tool] = min(ways)
-        return found
-
-    def _ways(self, tool: Tool) -> dict[Node | None, float]:
-        """A new call (None), or a result that is already there."""
-        evidence, mentioned = self.evidence, self.evidence.mentions(tool, self._open)
-        if mentioned:
-            fresh = 0.0
-        elif tool.effects or (not tool.required and any(outer.effects for outer in self._open)):
-            fresh = costs.UNMENTIONED_EFFECT
-        else:
-            fresh = costs.UNMENTIONED_STEP if tool.required and kinds(tool.returns) else costs.UNMENTIONED_EXTRA
-        fresh += evidence.denial(tool) + costs.RECURSION * self._open.count(tool)
-        ways: dict[Node | None, float] = {None: fresh}
-        if waiting := [node for node in self.statements if node.name == tool.name and not self._is_used(node)]:
-            return {waiting[0]: 0.0, None: fresh + costs.SECOND_CHOICE}
-        if done := [node for node in self.brief.finished if node.name == tool.name]:
-            again = not self.brief.failed and vocabulary(tool).name - GENERIC <= self.request.cues
-            ways[done[-1]] = costs.SECOND_CHOICE if again else 0.0 if self.brief.failed else costs.NAMED_ALIKE
-        return ways
-
-    def _returns(self, tool: Tool, node: Node | None) -> Schema:
-        if node and node.output:
-            return shape_of(node.result)
-        return {"type": "array", "items": tool.returns} if node and node.mapped_over else tool.returns
-
-    def _paths(self, tool: Tool, node: Node | None, slot: Slot) -> dict[Path, float]:
-        returns = self._returns(tool, node)
-        paths = feeds(tool, returns, slot, self.request.cues)
-        if not paths and not node and tool.required and "array" in kinds(slot.schema):  # it may yet be mapped
-            paths = feeds(tool, {"type": "array", "items": returns}, slot, self.request.cues)
-        return paths
-
     def _use(self, tool: Tool, slot: Slot) -> Use:
         """The caller has paid for the cheapest way and path, so only what they cost beyond that is charged."""
-        ways = {n: cost + min(p.values()) for n, cost in self._ways(tool).items() if (p := self._paths(tool, n, slot))}
+        ways = self._sources.ways(tool, slot)
         if node := self.attempt.choose({node: cost - min(ways.values()) for node, cost in ways.items()}):
             self.text += spell(Use(node))
         else:
@@ -336,19 +226,19 @@ class Writer:
         self.text += spell_path(path)
         # Equal calls run once, unless one function takes the same part of both, as for "two random ones".
         twins = (other for other in self.nodes if not node.output and spell(other) == spell(node))
-        node = next((n for n in twins if tool.effects or (n, path, slot.tool.name) not in self._fed), node)
+        node = next((n for n in twins if tool.effects or (n, path, slot.tool.name) not in self._sources.fed), node)
         if node not in self.nodes:
             self.nodes.append(node)
         if not node.output and tool.required and any(n is not node and spell(n) == spell(node) for n in self.nodes):
             self.attempt.charge(costs.USED_TWICE)
-        self._fed.add((node, path, slot.tool.name))
+        self._sources.fed.add((node, path, slot.tool.name))
         return Use(node, path)
 
     def _path(self, tool: Tool, node: Node, slot: Slot) -> Path:
-        returns = self._returns(tool, node)
+        returns = returns_of(tool, node)
         if is_opaque(returns) and "object" not in kinds(slot.schema):
             return self._guessed_path(bool(kinds(returns)))
-        paths = self._paths(tool, node, slot)
+        paths = self._sources.paths(tool, node, slot)
         least = min(paths.values(), default=0.0)
         paths = {path: cost - least for path, cost in paths.items() if cost - least < costs.SECOND_CHOICE}
         if self.request.wants_first and not node.mapped_over:
