@@ -1,6 +1,5 @@
 """Calls, and the steps that running them produces."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -28,16 +27,10 @@ class Call:
             raise ValueError(f'the "params" of {entry["name"]} must be an object')
         if output is not None and not isinstance(output, str):
             raise ValueError(f'the "output" of {entry["name"]} must be a name')
-        params = {_composed(name): value for name, value in (params or {}).items()}
-        return cls(_composed(entry["name"]), params, (output or "").strip().strip("$") or None)
+        return cls(entry["name"], dict(params or {}), (output or "").strip().strip("$") or None)
 
     def to_dict(self) -> dict[str, Any]:
         return {"name": self.name, "params": self.params, **({"output": self.output} if self.output else {})}
-
-
-def _composed(name: Any) -> Any:
-    """Python joins a letter and its accent in an identifier, and some editors save them apart."""
-    return unicodedata.normalize("NFC", name) if isinstance(name, str) else name
 
 
 @dataclass(frozen=True)

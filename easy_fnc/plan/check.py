@@ -1,7 +1,9 @@
 """The check that a whole plan passes before any of it runs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from easy_fnc.errors import PlanError, suggest
@@ -32,6 +34,12 @@ def check_plan(
     return calls
 
 
+def _spelled_as(name: Any, known: Container[str]) -> Any:
+    """Python joins a letter and its accent in an identifier, and some editors save them apart."""
+    joined = unicodedata.normalize("NFC", name) if isinstance(name, str) else name
+    return joined if joined in known and name not in known else name
+
+
 class _Check:
     def __init__(self, toolbox: Toolbox, earlier: Mapping[str, Any], limits: Limits) -> None:
         self.toolbox, self.limits = toolbox, limits
@@ -48,7 +56,7 @@ class _Check:
         label, returns, found = f"Call {number} ({call.name})", Schema(), list[str]()
         try:
             self._measure(call.params)
-            call = rewrite_map(call, self.toolbox, self.types)
+            call = rewrite_map(self._respelled(call), self.toolbox, self.types)
             if tool := self.toolbox.get(call.name):
                 found += self._arguments(call, tool)
                 returns = {"type": "array", "items": tool.returns} if self._is_map(call) else tool.returns
@@ -63,6 +71,11 @@ class _Check:
             self.known.pop(call.output, None)
         self.problems += [f"{label}: {text.rstrip()}{'' if text.endswith(('.', '?')) else '.'}" for text in found]
         return call
+
+    def _respelled(self, call: Call) -> Call:
+        name = _spelled_as(call.name, self.toolbox)
+        known = tool.properties if (tool := self.toolbox.get(name)) else {}
+        return replace(call, name=name, params={_spelled_as(key, known): value for key, value in call.params.items()})
 
     def _measure(self, params: Any) -> None:
         level = [params]
