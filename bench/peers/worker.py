@@ -22,22 +22,20 @@ typing.TypedDict = typing_extensions.TypedDict  # type: ignore[assignment]
 ROUNDS = 5
 REPLY_TOKENS = 256
 SYSTEM = "Use the tools when they help. When you have what you need, answer the user briefly in plain words."
-# smolagents' own prompt has about 2,500 tokens of examples, whose imaginary tools a small model then calls.
-CODE_SYSTEM = """Solve the task by writing Python. Reply with a short Thought, then the code between <code> and </code>.
-What you print comes back as an observation. End with final_answer(...), which gives the user your answer.
-
-Example, with other tools. Task: How long is Queen's top song?
-Thought: I look the band up, then its top song.
-<code>
-band = find_band(name="Queen")
-song = top_song(band_id=band["band_id"])
-final_answer(f"The top song is {song}")
-</code>
-
-You can call only these tools. If none is needed, just call final_answer.
+# A small model calls the imaginary tools of any example, and smolagents' own prompt has 2,500 tokens of them.
+CODE_SYSTEM = """You solve the user's task by writing Python that calls these functions, which already exist:
 {% for tool in tools.values() %}
 {{ tool.to_code_prompt() }}
-{% endfor %}"""
+{% endfor %}
+Do not define functions, import anything or make up ids. Keep each result in a variable and pass it on.
+Always reply in this form:
+Thought: which functions to call, in order.
+<code>
+first = ...
+second = ...
+final_answer(second)
+</code>
+If no function is needed, just call final_answer with your answer."""
 
 Function = Callable[..., Any]
 Ask = Callable[[str], tuple[str, int]]  # a request -> the answer and the tokens generated
@@ -102,14 +100,20 @@ def pydantic_ai(functions: list[Function], url: str, model: str) -> Ask:
 
 
 def smolagents(functions: list[Function], url: str, model: str) -> Ask:
+    from pydantic import TypeAdapter
     from smolagents import CodeAgent, OpenAIServerModel, tool
 
     for function in functions:  # it refuses a function whose docstring does not list every argument
         names = "".join(f"\n    {name}: {name.replace('_', ' ')}" for name in inspect.signature(function).parameters)
         function.__doc__ = f"{function.__doc__}\n\nArgs:{names}" if names else function.__doc__
     served = OpenAIServerModel(model, api_base=f"{url}/v1", api_key="none", temperature=0, max_tokens=REPLY_TOKENS)
+    tools = [tool(function) for function in functions]
+    for function, wrapped in zip(functions, tools, strict=True):  # it shows a result's fields only when given them
+        if typing_extensions.is_typeddict(returned := typing.get_type_hints(function).get("return")):
+            fields = TypeAdapter(returned).json_schema()["properties"]
+            wrapped.output_schema = {"properties": {name: field.get("type") for name, field in fields.items()}}
     # After its last step it asks once more, for the answer.
-    agent = CodeAgent([tool(function) for function in functions], served, max_steps=ROUNDS - 1, verbosity_level=-1)
+    agent = CodeAgent(tools, served, max_steps=ROUNDS - 1, verbosity_level=-1)
     agent.prompt_templates["system_prompt"] = CODE_SYSTEM
 
     def ask(request: str) -> tuple[str, int]:
