@@ -41,14 +41,17 @@ def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> li
     return results
 
 
+def version_of(*files: Path) -> str:
+    """Part of a run's label, so that outcomes from before a change to these files are not reused."""
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:8]
+
+
 def run_product(tasks: list[Task], planner: str | None = None, crowded: bool = False) -> list[Result]:
     def agent_for(task: Task) -> Agent:
         own = Toolbox.from_file(task.toolbox)
         return new_agent(own + bfcl.distractors(own) if crowded else own, planner)
 
-    # Outcomes from before a change to the planners or their prompts are not reused.
-    files = sorted([*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja")])
-    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    version = version_of(*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja"))
     return run(f"{planner or 'easy_fnc'}{'-crowded' * crowded}@{version}", tasks, AgentAttempts(agent_for))
 
 
@@ -60,7 +63,7 @@ def compare(options: argparse.Namespace) -> None:
     name, url = starter().info.name, find_ollama(Setup())
     for peer in (peer for peer in peers.NAMES if peer in options.only):
         with peers.attempts(peer, url, peers.model_for_peers(url, name)) as attempt:
-            runs[peer] = run(peer, tasks, attempt)
+            runs[peer] = run(f"{peer}@{version_of(*HERE.glob('peers/*.py'))}", tasks, attempt)
     print(*report.table(runs, {task.id for task in plain}), sep="\n")
     (OUT / "chart.svg").write_text(report.chart(runs), encoding="utf-8")
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import jinja2
 from jinja2.debug import rewrite_traceback_stack
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from easy_fnc.backends import ModelInfo
 from easy_fnc.errors import TemplateError, suggest
@@ -28,6 +28,8 @@ PlannerName = Literal["guided", "one-reply"]
 
 class Settings(BaseModel):
     """What a template may `set` at its top level."""
+
+    model_config = ConfigDict(defer_build=True)  # building it here would slow `import easy_fnc`
 
     description: str = ""
     models: list[str] = []  # it is picked for a model whose name or family holds one of these
