@@ -15,10 +15,11 @@ def _toolbox(specs: list[dict[str, Any]]) -> Toolbox:
         required = [name for name, member in members.items() if member.get("required") is True]
         return {"type": "object", "properties": members, "required": required}
 
-    return Toolbox.from_schemas(
-        spec | {"parameters": described(spec["query_parameters"]), "returns": described(spec["output_parameters"])}
-        for spec in {spec["name"]: spec for spec in specs}.values()
-    )
+    def schema(spec: dict[str, Any]) -> dict[str, Any]:
+        parameters = spec.get("query_parameters", spec.get("parameters", {}))
+        return spec | {"parameters": described(parameters), "returns": described(spec["output_parameters"])}
+
+    return Toolbox.from_schemas(map(schema, {spec["name"]: spec for spec in specs}.values()))
 
 
 def _shape(calls: list[tuple[str, dict[str, Any], str]]) -> Counter[Any]:
