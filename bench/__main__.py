@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -46,13 +47,17 @@ def version_of(*files: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:8]
 
 
-def run_product(tasks: list[Task], planner: str | None = None, crowded: bool = False) -> list[Result]:
+def run_product(tasks: list[Task], part: str = report.PRODUCT) -> list[Result]:
     def agent_for(task: Task) -> Agent:
-        own = Toolbox.from_file(task.toolbox)
-        return new_agent(own + bfcl.distractors(own) if crowded else own, planner)
+        toolbox = Toolbox.from_file(task.toolbox)
+        if part == "crowded":
+            toolbox += bfcl.distractors(toolbox)
+        elif part == "untyped":
+            toolbox = Toolbox(replace(tool, returns={}) for tool in toolbox)
+        return new_agent(toolbox, part if part == "one-reply" else None)
 
     version = version_of(*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja"))
-    return run(f"{planner or 'easy_fnc'}{'-crowded' * crowded}@{version}", tasks, AgentAttempts(agent_for))
+    return run(f"{part}@{version}", tasks, AgentAttempts(agent_for))
 
 
 def compare(options: argparse.Namespace) -> None:
@@ -78,7 +83,7 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", "held-out", "practice", "one-reply", "crowded", "bfcl", "nestful", "overhead"]
+    parts = ["compare", "held-out", "practice", "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
     parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
@@ -100,7 +105,7 @@ def main() -> None:
     else:
         folder = {"held-out": "held_out", "practice": "practice"}.get(options.part, "chains")
         tasks = load_tasks(HERE / folder / "tasks.jsonl")[:: options.every]
-        run_product(tasks, "one-reply" if options.part == "one-reply" else None, options.part == "crowded")
+        run_product(tasks, options.part)
 
 
 main()

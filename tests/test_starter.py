@@ -66,3 +66,10 @@ def test_italian(starter):
     assert [(call.name, call.params) for call in reply.calls] == [
         ("create_product", {"product_name": "AIR", "size": "L", "price": 100})
     ]
+
+
+def test_the_main_job_on_tools_known_only_by_their_openai_schemas(starter):
+    functions = Toolbox.from_file(ROOT / "functions.py")
+    schemas = Toolbox.from_schemas(functions.openai()[:3])
+    city, forecast = Agent(schemas, starter).plan("What is the weather in a random city?").calls
+    assert (city.name, forecast.params) == ("get_random_city", {"location": f"${city.output}$"})

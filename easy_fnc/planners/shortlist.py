@@ -5,6 +5,7 @@ from easy_fnc.planners.guided.feeds import feeds
 from easy_fnc.planners.guided.request import shape_words
 from easy_fnc.planners.guided.vocabulary import Slot
 from easy_fnc.planners.words import GENERIC, stems, tool_text
+from easy_fnc.schemas import kinds
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.values import to_json
 
@@ -12,6 +13,7 @@ _MOST_FOR_GUIDED = 24  # a small model chooses badly among more
 _NEAREST = {"guided": 5, "one-reply": 12}
 _CHARACTERS_PER_TOKEN = 3
 _FEEDER_ROUNDS = 2
+_MOST_TAKERS = 3
 _WEAKEST_MATCH = 0.3  # of the best one's score
 
 
@@ -23,6 +25,7 @@ def shortlist(toolbox: Toolbox, requests: list[str], context_tokens: int, planne
     tools = list(toolbox)
     *earlier, scores = _scores(tools, requests)
     chosen = _best(scores, _NEAREST[planner])
+    chosen += _takers(chosen[0], scores) if chosen else []
     chosen += [tool for before in earlier for tool in _best(before, 2)]
     chosen = newest = list(dict.fromkeys(chosen)) or tools[: _NEAREST[planner]]
     for _ in range(_FEEDER_ROUNDS):
@@ -51,11 +54,24 @@ def _best(scores: dict[Tool, float], count: int) -> list[Tool]:
 
 
 def _feeders(tool: Tool, scores: dict[Tool, float]) -> list[Tool]:
-    """For each required parameter, the two functions whose results suit it best."""
+    """For each required parameter, the two functions whose results suit it best. A declared result is surer."""
     found = []
     for name in tool.required:
-        slot = Slot(tool, name, tool.properties[name])
-        fits = {other: min(feeds(other, other.returns, slot, set()).values(), default=costs.ASKING) for other in scores}
-        suited = [other for other in scores if other is not tool and not other.effects and fits[other] <= costs.RELATED]
-        found += sorted(suited, key=lambda other: (-scores[other], fits[other]))[:2]
+        fits = {other: _fit(other, tool, name) for other in scores if other is not tool and not other.effects}
+        suited = [other for other in fits if fits[other] <= costs.RELATED]
+        declared = [other for other in suited if kinds(other.returns)]
+        found += sorted(declared or suited, key=lambda other: (-scores[other], fits[other]))[:2]
     return found
+
+
+def _takers(tool: Tool, scores: dict[Tool, float]) -> list[Tool]:
+    """Functions that plainly take its result, for a request that names its first step and paraphrases the goal."""
+    others = [other for other in scores if other is not tool and not tool.effects]
+    fits = {other: min((_fit(tool, other, name) for name in other.required), default=costs.ASKING) for other in others}
+    suited = [other for other in fits if fits[other] <= costs.NAMED_ALIKE]
+    return sorted(suited, key=lambda other: (-scores[other], fits[other]))[:_MOST_TAKERS]
+
+
+def _fit(source: Tool, target: Tool, parameter: str) -> float:
+    slot = Slot(target, parameter, target.properties[parameter])
+    return min(feeds(source, source.returns, slot, set()).values(), default=costs.ASKING)

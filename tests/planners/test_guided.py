@@ -1,5 +1,6 @@
 """The model here is inclined to one wording, often a wrong one, and the planner has to get the plan right."""
 
+from dataclasses import replace
 from typing import Literal, TypedDict
 
 import pytest
@@ -58,6 +59,8 @@ def metres_to_feet(metres: float) -> float:
 
 
 BOX = Toolbox([find_ship, knots_to_kmh, stop_ship, late_ships, assign_berth, tide, metres_to_feet])
+UNTYPED = Toolbox(replace(tool, returns={}) for tool in BOX)
+CROWD = Toolbox.from_schemas({"name": f"paint_{n}", "description": "Paint a wall."} for n in range(100))
 
 
 def steps(request, *texts, **options):
@@ -104,6 +107,13 @@ def test_nested_list_and_optional_parameters():
 def test_a_result_without_a_type():
     found = steps("What is the tide at Vigo in feet?", 'metres_to_feet(metres=tide(port="Vigo").metres)')
     assert found == [("tide", "Vigo"), ("metres_to_feet", 2)]
+
+
+@pytest.mark.parametrize("wrong", ["Vega", "the ship Vega", "find_ship(Vega)"])
+def test_a_function_with_no_declared_result_still_beats_words_for_its_call(wrong):
+    backend = inclined(f'stop_ship(ship_id="{wrong}")', 'stop_ship(ship_id=find_ship(name="Vega").ship_id)')
+    turn = Agent(UNTYPED, backend).ask("Find the ship Vega and stop it")
+    assert [step.params for step in turn.steps] == [{"name": "Vega"}, {"ship_id": "S-4"}]
 
 
 def test_what_the_request_forbids_is_not_done():
@@ -154,8 +164,12 @@ def test_a_server_without_log_probabilities_plans_in_one_reply():
     assert Agent(BOX, backend).plan("Which ships are late?").calls[0].name == "late_ships"
 
 
-def test_a_shortlist_keeps_the_functions_that_feed_the_chosen_ones():
-    crowd = Toolbox.from_schemas({"name": f"paint_{n}", "description": "Paint a wall."} for n in range(100))
-    chosen = shortlist(BOX + crowd, ["Give Vega a berth"], 8192, "guided").names
-    assert {"assign_berth", "find_ship"} <= set(chosen) <= set(BOX.names)
-    assert shortlist(BOX, ["Give Vega a berth"], 8192, "guided") is BOX
+@pytest.mark.parametrize("box", [BOX, UNTYPED])
+def test_a_shortlist_keeps_the_functions_that_feed_the_chosen_ones(box):
+    chosen = shortlist(box + CROWD, ["Give Vega a berth"], 8192, "guided").names
+    assert {"assign_berth", "find_ship"} <= set(chosen) <= set(box.names)
+    assert shortlist(box, ["Give Vega a berth"], 8192, "guided") is box
+
+
+def test_a_shortlist_keeps_the_functions_that_take_the_best_matchs_result():
+    assert "stop_ship" in shortlist(BOX + CROWD, ["Halt whatever is late"], 8192, "guided").names

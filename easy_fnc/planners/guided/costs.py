@@ -32,7 +32,8 @@ RELATED = 0.7
 ANY_TEXT = 1.2
 UNRELATED = 2.0
 UNRELATED_IDENTIFIER = 5.0
-TYPE_UNKNOWN = 1.5
+TYPE_UNDECLARED = 0.4  # as for every OpenAI tool, so it says little against a function
+FIELDS_UNKNOWN = 1.5
 TYPE_CHANGED = 1.5
 
 # Writing a value

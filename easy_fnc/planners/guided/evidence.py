@@ -11,7 +11,7 @@ from easy_fnc.planners.guided.feeds import feeds
 from easy_fnc.planners.guided.request import Request, is_code, is_plain_words, rescales, shape_words
 from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
 from easy_fnc.planners.words import GENERIC, stems, tokens
-from easy_fnc.schemas import choices
+from easy_fnc.schemas import choices, kinds
 from easy_fnc.toolbox import Tool, Toolbox
 
 _MOST_TWINS = 12
@@ -187,5 +187,12 @@ class Evidence:
         ):
             return costs.MISPLACED
         words = set(stems(text))
-        describes = (tool for tool in others if len(words & vocabulary(tool).all) >= len(words) / 2 > 0)
-        return costs.MISPLACED * any(fits[tool] <= costs.UNRELATED for tool in describes)
+        return costs.MISPLACED * any(_describes(words, tool, fits[tool]) for tool in others)
+
+
+def _describes(words: set[str], tool: Tool, fit: float) -> bool:
+    """Whether a text with these words stands for what the function would give."""
+    if kinds(tool.returns):
+        return fit <= costs.UNRELATED and len(words & vocabulary(tool).all) >= len(words) / 2 > 0
+    # An undeclared result fits anywhere, so the text has to name the function.
+    return fit < math.inf and len(words & vocabulary(tool).name) >= len(words) / 2 > 0

@@ -59,7 +59,7 @@ def _type_cost(source: Schema, target: Schema) -> float | None:
     if not want:
         return 0.0
     if is_opaque(source) and not have & want:
-        return costs.TYPE_UNKNOWN
+        return costs.FIELDS_UNKNOWN if have else costs.TYPE_UNDECLARED
     if have & want == {"string"} and without_null(target).get("format", "").startswith("date"):
         return 0.0 if without_null(source).get("format", "").startswith("date") else 2 * costs.TYPE_CHANGED
     if have & want:
@@ -105,4 +105,6 @@ def _result_cost(source: Tool, slot: Slot) -> float:
         return costs.NAMED_ALIKE
     if slot.prose and not slot.identifier and kinds(source.returns) == {"string"}:
         return costs.ANY_TEXT
-    return costs.RELATED if (gives if slot.identifier else gives & words.name) & _context(slot) else _unrelated(slot)
+    if (gives if slot.identifier else gives & words.name) & _context(slot):
+        return costs.RELATED
+    return _unrelated(slot) if kinds(source.returns) else costs.UNRELATED  # it may have a field of any name

@@ -54,7 +54,7 @@ class Sources:
         elif tool.effects or (not tool.required and any(outer.effects for outer in self.open)):
             fresh = costs.UNMENTIONED_EFFECT
         else:
-            fresh = costs.UNMENTIONED_STEP if tool.required and kinds(tool.returns) else costs.UNMENTIONED_EXTRA
+            fresh = costs.UNMENTIONED_STEP if tool.required else costs.UNMENTIONED_EXTRA
         fresh += evidence.denial(tool) + costs.RECURSION * self.open.count(tool)
         calls: dict[Node | None, float] = {None: fresh}
         if waiting := [node for node in self.statements if node.name == tool.name and not self.is_used(node)]:
