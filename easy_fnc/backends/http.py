@@ -25,6 +25,8 @@ class ModelServer:
             base_url=address,
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx.Timeout(limits.wait_seconds, connect=10),
+            # llama-server offers to keep a connection, and then drops it under the next request.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
             trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's loopback
         )
 

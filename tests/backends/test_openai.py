@@ -61,3 +61,15 @@ def test_a_stream_that_just_stops_is_an_error():
 def test_missing_settings(base_url, message):
     with pytest.raises(EasyFncError, match=message):
         Agent([double], "openai:big", base_url=base_url)
+
+
+def test_a_server_that_offers_to_keep_a_connection_and_then_drops_it():
+    def respond(handler, _):
+        if handler.protocol_version == "HTTP/1.1":  # a second request on this connection
+            raise ConnectionError
+        handler.protocol_version, handler.close_connection = "HTTP/1.1", False
+        handler.reply(events({"content": "Hello."}))
+
+    with http_server(respond) as url:
+        agent = Agent([double], "openai:big", base_url=f"{url}/v1")
+        assert [agent.ask("Hi").answer for _ in range(2)] == ["Hello.", "Hello."]
