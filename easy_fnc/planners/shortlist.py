@@ -3,7 +3,7 @@
 from easy_fnc.planners.guided import costs
 from easy_fnc.planners.guided.feeds import feeds
 from easy_fnc.planners.guided.request import shape_words
-from easy_fnc.planners.guided.vocabulary import Slot
+from easy_fnc.planners.guided.vocabulary import Slot, is_identifier
 from easy_fnc.planners.words import GENERIC, stems, tool_text
 from easy_fnc.schemas import kinds
 from easy_fnc.toolbox import Tool, Toolbox
@@ -13,7 +13,7 @@ _MOST_FOR_GUIDED = 24  # a small model chooses badly among more
 _NEAREST = {"guided": 5, "one-reply": 12}
 _CHARACTERS_PER_TOKEN = 3
 _FEEDER_ROUNDS = 2
-_MOST_TAKERS = 3
+_MOST_TAKERS = 2
 _WEAKEST_MATCH = 0.3  # of the best one's score
 
 
@@ -54,13 +54,15 @@ def _best(scores: dict[Tool, float], count: int) -> list[Tool]:
 
 
 def _feeders(tool: Tool, scores: dict[Tool, float]) -> list[Tool]:
-    """For each required parameter, the two functions whose results suit it best. A declared result is surer."""
+    """For each required parameter, the two functions whose results suit it best."""
     found = []
     for name in tool.required:
         fits = {other: _fit(other, tool, name) for other in scores if other is not tool and not other.effects}
         suited = [other for other in fits if fits[other] <= costs.RELATED]
         declared = [other for other in suited if kinds(other.returns)]
-        found += sorted(declared or suited, key=lambda other: (-scores[other], fits[other]))[:2]
+        # An undeclared result is a guess, worth its room in the prompt only for a value that users seldom know.
+        suited = declared if declared or not is_identifier(name) else suited
+        found += sorted(suited, key=lambda other: (-scores[other], fits[other]))[:2]
     return found
 
 
