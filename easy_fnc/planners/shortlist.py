@@ -1,9 +1,9 @@
 """The functions that a model is shown, when there are too many to show them all."""
 
 from easy_fnc.planners.guided import costs
-from easy_fnc.planners.guided.feeds import feeds
+from easy_fnc.planners.guided.feeds import best_fit
 from easy_fnc.planners.guided.request import shape_words
-from easy_fnc.planners.guided.vocabulary import Slot, is_identifier
+from easy_fnc.planners.guided.vocabulary import Slot
 from easy_fnc.planners.words import GENERIC, stems, tool_text
 from easy_fnc.schemas import kinds
 from easy_fnc.toolbox import Tool, Toolbox
@@ -25,7 +25,8 @@ def shortlist(toolbox: Toolbox, requests: list[str], context_tokens: int, planne
     tools = list(toolbox)
     *earlier, scores = _scores(tools, requests)
     chosen = _best(scores, _NEAREST[planner])
-    chosen += _takers(chosen[0], scores) if chosen else []
+    if chosen and not chosen[0].effects:
+        chosen += _takers(chosen[0], scores)
     chosen += [tool for before in earlier for tool in _best(before, 2)]
     chosen = newest = list(dict.fromkeys(chosen)) or tools[: _NEAREST[planner]]
     for _ in range(_FEEDER_ROUNDS):
@@ -56,24 +57,26 @@ def _best(scores: dict[Tool, float], count: int) -> list[Tool]:
 def _feeders(tool: Tool, scores: dict[Tool, float]) -> list[Tool]:
     """For each required parameter, the two functions whose results suit it best."""
     found = []
-    for name in tool.required:
-        fits = {other: _fit(other, tool, name) for other in scores if other is not tool and not other.effects}
-        suited = [other for other in fits if fits[other] <= costs.RELATED]
+    for slot in _required_slots(tool):
+        fits = {other: best_fit(other, slot, set()) for other in scores if other is not tool and not other.effects}
+        suited = _suited(fits, costs.RELATED, scores)
         declared = [other for other in suited if kinds(other.returns)]
         # An undeclared result is a guess, worth its room in the prompt only for a value that users seldom know.
-        suited = declared if declared or not is_identifier(name) else suited
-        found += sorted(suited, key=lambda other: (-scores[other], fits[other]))[:2]
+        found += (suited if slot.identifier and not declared else declared)[:2]
     return found
 
 
 def _takers(tool: Tool, scores: dict[Tool, float]) -> list[Tool]:
     """Functions that plainly take its result, for a request that names its first step and paraphrases the goal."""
-    others = [other for other in scores if other is not tool and not tool.effects]
-    fits = {other: min((_fit(tool, other, name) for name in other.required), default=costs.ASKING) for other in others}
-    suited = [other for other in fits if fits[other] <= costs.NAMED_ALIKE]
-    return sorted(suited, key=lambda other: (-scores[other], fits[other]))[:_MOST_TAKERS]
+    others = [other for other in scores if other is not tool and other.required]
+    fits = {other: min(best_fit(tool, slot, set()) for slot in _required_slots(other)) for other in others}
+    return _suited(fits, costs.NAMED_ALIKE, scores)[:_MOST_TAKERS]
 
 
-def _fit(source: Tool, target: Tool, parameter: str) -> float:
-    slot = Slot(target, parameter, target.properties[parameter])
-    return min(feeds(source, source.returns, slot, set()).values(), default=costs.ASKING)
+def _required_slots(tool: Tool) -> list[Slot]:
+    return [Slot(tool, name, tool.properties[name]) for name in tool.required]
+
+
+def _suited(fits: dict[Tool, float], worst: float, scores: dict[Tool, float]) -> list[Tool]:
+    """Those that fit no worse than `worst`, nearest to the request first."""
+    return sorted((tool for tool in fits if fits[tool] <= worst), key=lambda tool: (-scores[tool], fits[tool]))

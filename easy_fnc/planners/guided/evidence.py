@@ -7,7 +7,7 @@ from typing import Any
 
 from easy_fnc.planners.guided import costs
 from easy_fnc.planners.guided.expressions import Node, leaves, spell
-from easy_fnc.planners.guided.feeds import feeds
+from easy_fnc.planners.guided.feeds import best_fit
 from easy_fnc.planners.guided.request import Request, is_code, is_plain_words, rescales, shape_words
 from easy_fnc.planners.guided.vocabulary import Slot, vocabulary
 from easy_fnc.planners.words import GENERIC, stems, tokens
@@ -167,9 +167,7 @@ class Evidence:
 
     def _misplaced(self, slot: Slot, text: str) -> float:
         others = [tool for tool in self.toolbox if tool is not slot.tool]
-        fits = {
-            tool: min(feeds(tool, tool.returns, slot, self.request.cues).values(), default=math.inf) for tool in others
-        }
+        fits = {tool: best_fit(tool, slot, self.request.cues) for tool in others}
         shape = shape_words(text)
         if shape and not shape & (slot.words | slot.described):
             return costs.MISPLACED * any(
@@ -193,6 +191,7 @@ class Evidence:
 def _describes(words: set[str], tool: Tool, fit: float) -> bool:
     """Whether a text with these words stands for what the function would give."""
     if kinds(tool.returns):
-        return fit <= costs.UNRELATED and len(words & vocabulary(tool).all) >= len(words) / 2 > 0
-    # An undeclared result fits anywhere, so the text has to name the function.
-    return fit < math.inf and len(words & vocabulary(tool).name) >= len(words) / 2 > 0
+        suits, telling = fit <= costs.UNRELATED, vocabulary(tool).all
+    else:  # an undeclared result fits anywhere, so the text has to name the function
+        suits, telling = fit < math.inf, vocabulary(tool).name
+    return suits and len(words & telling) >= len(words) / 2 > 0

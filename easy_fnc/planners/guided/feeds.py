@@ -1,5 +1,6 @@
 """Which parts of a result could fill a parameter, judged by types and names."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +28,11 @@ def feeds(source: Tool, returns: Schema, slot: Slot, cues: set[str]) -> dict[Pat
             if cost < costs.UNRELATED or not choices(slot.schema):
                 found[path] = cost
     return found
+
+
+def best_fit(source: Tool, slot: Slot, cues: set[str]) -> float:
+    """The cost of the part of its result that suits the slot best; infinite if none does."""
+    return min(feeds(source, source.returns, slot, cues).values(), default=math.inf)
 
 
 def is_opaque(returns: Schema) -> bool:
