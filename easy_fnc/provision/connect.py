@@ -36,9 +36,10 @@ def connect(model: str | None, setup: Setup, *, base_url: str | None = None, lim
 
 def _connect_ollama(model: str | None, setup: Setup, base_url: str | None, limits: Limits) -> Backend:
     from easy_fnc.backends.ollama import OllamaBackend
-    from easy_fnc.provision.models import Models, describe_download
+    from easy_fnc.provision.models import STARTER, Models, describe_download
     from easy_fnc.provision.server import find_ollama
 
+    model = STARTER if model == "starter" else model
     url = find_ollama(setup, base_url, lambda: describe_download(model))
     models = Models(url, setup, limits)
     if model:

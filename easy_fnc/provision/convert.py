@@ -1,6 +1,6 @@
-"""SmolLM2's safetensors as a Q8_0 GGUF file.
+"""A model's safetensors as a quantized GGUF file.
 
-Ollama's own import names the wrong pre-tokenizer for this family, which garbles JSON and code without any error,
+Ollama's own import names the wrong pre-tokenizer for SmolLM2, which garbles JSON and code without any error,
 and its result cannot be mended through the API. Writing the file here also works for a remote server.
 """
 
@@ -15,34 +15,31 @@ from numpy.typing import NDArray
 
 from easy_fnc.errors import SetupError
 from easy_fnc.files import read_text
+from easy_fnc.provision.families import Family, family_of
 from easy_fnc.provision.setup import Advance
 
-_Q8 = gguf.GGMLQuantizationType.Q8_0
+_ROWS_AT_ONCE = 4096  # bounds the memory that a large tensor takes
 
 
 def read_family(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The model's configuration and tokenizer, if they are those of the verified family."""
+    """The model's configuration and tokenizer, if they are those of a verified family."""
     try:
         config, tokenizer = (json.loads(read_text(folder / f, SetupError)) for f in ("config.json", "tokenizer.json"))
     except ValueError as cause:
         raise SetupError(f"A JSON file in {folder} is damaged ({cause}). Download the model again.") from cause
-    splitters = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config.get("model_type") != "llama" or splitters != ["Digits", "ByteLevel"] or config.get("rope_scaling"):
-        raise SetupError(
-            "hf: imports only the SmolLM2 family, because a wrong import garbles replies without any error. "
-            "Use the model's Ollama name, or run it in process with transformers:NAME."
-        )
+    family_of(config, tokenizer)
     return config, tokenizer
 
 
 def write_gguf(folder: Path, target: Path, advance: Advance) -> None:
     config, tokenizer = read_family(folder)
+    family = family_of(config, tokenizer)
     tensors = {name: t for file in folder.glob("*.safetensors") for name, t in SafetensorsLocal(file).tensors.items()}
     if not tensors:
         raise SetupError(f"{folder} holds no .safetensors file. Download the model's weights into it.")
-    writer = gguf.GGUFWriter(target, "llama")
-    _describe_model(writer, config)
-    _describe_tokenizer(writer, config, tokenizer)
+    writer = gguf.GGUFWriter(target, family.model_type)
+    _describe_model(writer, config, family)
+    _describe_tokenizer(writer, config, tokenizer, family)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     done, total = 0, sum(tensor.data_range.size for tensor in tensors.values())
@@ -52,7 +49,12 @@ def write_gguf(folder: Path, target: Path, advance: Advance) -> None:
             # transformers keeps the two halves of each rotary pair apart; GGUF interleaves them.
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
         if weights.ndim == 2:
-            writer.add_tensor(stored_name, gguf.quants.quantize(weights, _Q8), raw_dtype=_Q8)
+            # The embedding also scores the next token, and suffers most from coarse weights.
+            is_embedding = stored_name in ("token_embd.weight", "output.weight")
+            kind = gguf.GGMLQuantizationType["Q8_0" if is_embedding else family.quantization.upper()]
+            blocks = np.split(weights, range(_ROWS_AT_ONCE, len(weights), _ROWS_AT_ONCE))
+            packed = np.concatenate([gguf.quants.quantize(block, kind) for block in blocks])
+            writer.add_tensor(stored_name, packed, raw_dtype=kind)
         else:
             writer.add_tensor(stored_name, weights)
         done += tensor.data_range.size
@@ -72,9 +74,11 @@ def _floats(tensor: LocalTensor) -> NDArray[np.float32]:
     return data.view(np.float16 if tensor.dtype == "F16" else np.float32).astype(np.float32).reshape(tensor.shape)
 
 
-def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_basename("smollm2")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any], family: Family) -> None:
+    writer.add_basename(family.name)
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{family.quantization.upper()}"])
+    for key, setting in family.scales.items():
+        writer.add_float32(f"{family.model_type}.{key}", config[setting])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -88,14 +92,17 @@ def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
 
 
-def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
-    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    ids = tokenizer["model"]["vocab"] | added
+def _describe_tokenizer(
+    writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], family: Family
+) -> None:
+    added = tokenizer["added_tokens"]
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    types = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
     tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in added else gguf.TokenType.NORMAL for token in tokens])
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])

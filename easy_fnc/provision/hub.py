@@ -13,6 +13,7 @@ import ollama
 
 from easy_fnc.errors import SetupError
 from easy_fnc.files import cache_dir
+from easy_fnc.provision.families import family_of
 from easy_fnc.provision.setup import Setup, size_text
 
 IMPORTED = "easy-fnc/"
@@ -21,12 +22,12 @@ _WEIGHTS = "model*.safetensors"
 _FOR_TRANSFORMERS = [_WEIGHTS, "*.json", "*.jinja", "*.model", "merges.txt"]
 
 
-def imported_name(source: str) -> str:
+def imported_name(source: str, quantization: str = "q8_0") -> str:
     """The name in Ollama of a repository or a folder."""
     folder = Path(source).expanduser()
     if folder.is_dir():
         source = f"{folder.resolve().name[:60]}-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}"
-    return f"{IMPORTED}{re.sub(r'[^a-z0-9.]+', '-', source.lower()).strip('-.')[-80:]}:q8_0"
+    return f"{IMPORTED}{re.sub(r'[^a-z0-9.]+', '-', source.lower()).strip('-.')[-80:]}:{quantization}"
 
 
 def describe_download(source: str) -> str:
@@ -34,24 +35,25 @@ def describe_download(source: str) -> str:
     return "" if Path(source).expanduser().is_dir() else f"{source} ({size_text(_weights_size(source))})"
 
 
-def import_model(client: ollama.Client, source: str, setup: Setup) -> None:
-    """The model appears in Ollama only at the last step, so an interrupted import simply runs again."""
-    from easy_fnc.provision.convert import write_gguf
+def import_model(client: ollama.Client, source: str, setup: Setup) -> str:
+    """Gives its name in Ollama. It appears there only at the last step, so an interrupted import simply runs again."""
+    from easy_fnc.provision.convert import read_family, write_gguf
 
     folder = Path(source).expanduser()
     if not folder.is_dir():
         folder = _download(source, setup)
-    name = imported_name(source)
+    family = family_of(*read_family(folder))
+    name = imported_name(source, family.quantization)
     converted = cache_dir() / f"{name.removeprefix(IMPORTED).replace(':', '-')}.gguf"
     converted.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with setup.progress("Converting to Q8_0") as advance:
+        with setup.progress(f"Converting to {family.quantization.upper()}") as advance:
             write_gguf(folder, converted, advance)
         with setup.progress("Loading into Ollama"):
-            template = Path(__file__).with_name("smollm2.gotmpl").read_text(encoding="utf-8")
-            client.create(name, files={"model.gguf": client.create_blob(converted)}, template=template)
+            client.create(name, files={"model.gguf": client.create_blob(converted)}, template=family.chat_template)
     finally:
         converted.unlink(missing_ok=True)
+    return name
 
 
 def fetch_for_transformers(source: str, setup: Setup) -> Path:

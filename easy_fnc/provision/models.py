@@ -10,12 +10,13 @@ from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.limits import Limits
 from easy_fnc.provision import hub
+from easy_fnc.provision.families import FAMILIES
 from easy_fnc.provision.setup import Setup, size_text
 
 # Trained for tool calls, multilingual, and it sees pictures too.
 DEFAULT = "qwen3.5:4b"
-STARTER = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_DEFAULT_DOWNLOAD = f"a model (3.4 GB: {DEFAULT}, or the starter if the Ollama library cannot be reached)"
+STARTER = "hf:HuggingFaceTB/SmolLM3-3B"  # what the name "starter" stands for
+_DEFAULT_DOWNLOAD = f"a model ({DEFAULT}, 3.4 GB; or the starter, 6.2 GB, if the Ollama library cannot be reached)"
 _NETWORK_FAILURES = ("dial tcp", "lookup", "proxyconnect", "timeout", "tls", "x509", "eof", "connection", "forbidden")
 
 
@@ -52,8 +53,11 @@ class Models:
 
     def find(self, model: str) -> str | None:
         """The name in Ollama of an installed model."""
-        name = hub.imported_name(model.removeprefix("hf:")) if model.startswith("hf:") else model
-        return name if {name.lower(), f"{name.lower()}:latest"} & {m.lower() for m in self.installed()} else None
+        names = [model]
+        if model.startswith("hf:"):
+            names = [hub.imported_name(model.removeprefix("hf:"), family.quantization) for family in FAMILIES]
+        installed = {name.lower() for name in self.installed()}
+        return next((name for name in names if {name.lower(), f"{name.lower()}:latest"} & installed), None)
 
     def best_with(self, capability: str) -> str | None:
         """An installed model that runs on this server and has the capability, preferably one trained for tools."""
@@ -68,8 +72,7 @@ class Models:
             return name
         if model.startswith("hf:"):
             with self._errors():
-                hub.import_model(self._client, model.removeprefix("hf:"), self._setup)
-            return hub.imported_name(model.removeprefix("hf:"))
+                return hub.import_model(self._client, model.removeprefix("hf:"), self._setup)
         if not self._setup.agreed:
             self._setup.say(f"Ollama does not have {model}.")
             self._setup.require(describe_download(model))
