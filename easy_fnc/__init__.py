@@ -1,26 +1,46 @@
 """Let a model on your own machine call and chain your Python functions."""
 
 from easy_fnc.agent import Agent
-from easy_fnc.backends import ScriptedBackend
-from easy_fnc.conversation import Listener, Turn
+from easy_fnc.backends import Backend, Completion, Message, ModelInfo, Prompt, ScriptedBackend
+from easy_fnc.conversation import Conversation, Listener, Turn, Usage
 from easy_fnc.errors import (
     BackendError,
     ContextError,
     EasyFncError,
     LimitError,
+    OutputError,
     ParseError,
     PlanError,
     SetupError,
+    StateError,
     TemplateError,
     ToolboxError,
 )
+from easy_fnc.history import Recorder
 from easy_fnc.limits import Limits
 from easy_fnc.parsing import Reply, parse_reply
 from easy_fnc.plan import Approval, Call, Run, Step, run_plan
-from easy_fnc.toolbox import Toolbox, tool
+from easy_fnc.toolbox import Tool, Toolbox, tool
+from easy_fnc.turns.events import Event, PlanEvent, StepEvent, TextEvent, TurnEvent
 
 __all__ = [
     "Agent",
+    "Backend",
+    "Completion",
+    "Message",
+    "ModelInfo",
+    "Prompt",
+    "Conversation",
+    "Usage",
+    "OutputError",
+    "StateError",
+    "Recorder",
+    "Tool",
+    "Event",
+    "PlanEvent",
+    "StepEvent",
+    "TextEvent",
+    "TurnEvent",
     "Approval",
     "BackendError",
     "Call",

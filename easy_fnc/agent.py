@@ -1,38 +1,46 @@
-"""One turn: plan, run, recover, answer."""
+"""A model with a toolbox and a memory. Every way to make a request here drives the one turn loop."""
 
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
 
+from easy_fnc import history
 from easy_fnc.backends import Backend
-from easy_fnc.conversation import Conversation, Listener, Turn, outputs_of
-from easy_fnc.errors import EasyFncError, LimitError
+from easy_fnc.conversation import Conversation, Listener, Listeners, Turn
+from easy_fnc.errors import EasyFncError, StateError
 from easy_fnc.files import StrPath
-from easy_fnc.limits import Limits, variable
+from easy_fnc.limits import Limits
 from easy_fnc.parsing import Reply
-from easy_fnc.plan import Approve, Call, Interpreter, Run, Runner
+from easy_fnc.plan import Approve
+from easy_fnc.plan.host import Host, drive
 from easy_fnc.plan.invoke import Invoke, invoke
-from easy_fnc.plan.suspects import new_calls
-from easy_fnc.planners import Draft, Model, Planning, Situation
+from easy_fnc.planners import Model, Planning, Situation
+from easy_fnc.planners.output import Output
 from easy_fnc.provision import Setup, connect
 from easy_fnc.templating import Template, load_template
 from easy_fnc.toolbox import Toolbox
+from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
+from easy_fnc.turns.loop import Standing, TurnLoop
+from easy_fnc.turns.state import read_state, write_state
 
 
 class Agent:
-    """A model with a toolbox and a memory of the conversation. Use one agent from one thread at a time.
+    """A model with a toolbox and a memory of the conversation. It takes one request at a time.
 
     Args:
         toolbox: A Toolbox, or a list of functions.
         model: A model's name, or a backend. With none, it is chosen as the command line does.
         template: A template's name or path. With none, it is picked for the model.
-        approve: Asked about calls that need consent. With none, they are refused.
+        approve: Asked about calls that need consent. "pause" ends the turn there instead; with none, they are refused.
         planner: "guided" or "one-reply", in place of the template's choice.
         instructions: Added to the system prompt.
         options: Sampling options, on top of the template's.
         download: Allow Ollama and the model to be downloaded.
         listener: Hears each part of a turn as it happens.
+        now: The time that the model is told, or a function that gives it.
     """
 
     def __init__(
@@ -41,7 +49,7 @@ class Agent:
         model: str | Backend | None = None,
         *,
         template: StrPath | Template | None = None,
-        approve: Approve | None = None,
+        approve: Approve | Literal["pause"] | None = None,
         planner: str | None = None,
         instructions: str = "",
         options: Mapping[str, Any] | None = None,
@@ -49,16 +57,22 @@ class Agent:
         download: bool = False,
         listener: Listener | None = None,
         limits: Limits | None = None,
+        now: datetime | Callable[[], datetime] | None = None,
     ) -> None:
+        if isinstance(approve, str) and approve != "pause":
+            raise EasyFncError(f'approve={approve!r} is unknown. Pass a function, or "pause".')
         self.toolbox = toolbox if isinstance(toolbox, Toolbox) else Toolbox(toolbox)
-        self.approve, self.instructions = approve, instructions
+        self.approve, self.instructions, self.now = approve, instructions, now
         self.listener = listener or Listener()
         self.limits = limits or Limits.from_env()
         self.conversation = Conversation()
         self.invoke: Invoke = invoke
-        if model is None or isinstance(model, str):
-            model = connect(model, Setup(download), base_url=base_url, limits=self.limits)
         self._options = dict(options or {})
+        self._paused: tuple[Standing, Situation] | None = None
+        self._is_busy = False
+        self._connected = None
+        if model is None or isinstance(model, str):
+            model = self._connected = connect(model, Setup(download), base_url=base_url, limits=self.limits)
         self.use(model, template, planner)
 
     def use(self, backend: Backend, template: StrPath | Template | None = None, planner: str | None = None) -> None:
@@ -68,85 +82,136 @@ class Agent:
         self.backend, self.template = backend, template
 
     def warm_up(self) -> None:
-        """Have a guided model read its functions now, so that the first request need not wait for that."""
-        if self.planning.name == "guided":
-            with suppress(EasyFncError):  # the first request will report it
-                self.planning.propose(self.situation(Turn("Hello")), Conversation(), Listener())
+        """Have the model read its functions now, so that the first request need not wait for that."""
+        with suppress(EasyFncError):  # the first request will report it
+            self.planning.warm_up(self.situation(Turn("Hello")))
 
     def plan(self, request: str) -> Reply:
         """What the model would do: checked calls, or else its answer. Nothing runs, and nothing is remembered."""
-        situation = self.situation(Turn(request))
-        draft = self.planning.propose(situation, self.conversation, self.listener)
+        situation = replace(self.situation(Turn(request)), is_blind=True)
+        listener = Listeners(self.listener, through=Host().notify)
+        draft = self.planning.propose(situation, self.conversation, listener)
         if not draft.calls and not draft.text:
-            draft.text = self.planning.answer(situation, self.conversation, self.listener, None)
+            draft.text = self.planning.answer(situation, self.conversation, listener, None)
         return Reply(draft.calls, draft.text, draft.thoughts)
 
-    def ask(self, request: str) -> Turn:
-        """Plan, run and answer. A call that fails is reported in the turn's steps, and is not raised."""
-        return self.finish(Turn(request))
+    def ask(self, request: str, *, output: Any = None) -> Turn:
+        """Plan, run and answer. A call that fails is reported in the turn's steps, and is not raised.
+
+        With a type as `output`, such as a pydantic model, `turn.output` holds the answer as that type.
+        """
+        return drive(self._play(self._new(Turn(request), output), Host(self.invoke)))
+
+    async def ask_async(self, request: str, *, output: Any = None) -> Turn:
+        """Like `ask`. Async functions run on this loop, and all that blocks runs beside it."""
+        return await self._play(self._new(Turn(request), output), _async_host())
 
     def finish(self, turn: Turn, *, must_call: bool = False) -> Turn:
         """Like `ask`, for a turn that may already hold runs."""
-        situation, started = self.situation(turn), time.perf_counter()
-        situation.must_call = must_call
-        self.listener.turn_started(turn.request)
+        standing, situation = self._new(turn, None)
+        return drive(self._play((standing, replace(situation, must_call=must_call)), Host(self.invoke)))
+
+    def stream(self, request: str, *, output: Any = None) -> Iterator[Event]:
+        """The turn as events. The last one holds the turn itself."""
+        start, host = self._new(Turn(request), output), StreamingHost(self.invoke)
+        yield from host.events(self._play(start, host, EventListener(host.send)))
+
+    async def stream_async(self, request: str, *, output: Any = None) -> AsyncIterator[Event]:
+        import asyncio
+
+        start, events = self._new(Turn(request), output), asyncio.Queue[Event | None]()
+        task = asyncio.ensure_future(self._play(start, _async_host(), EventListener(events.put_nowait)))
+        task.add_done_callback(lambda _: events.put_nowait(None))
         try:
-            turn.answer = self._work(situation)
+            while event := await events.get():
+                yield event
+            yield TurnEvent(task.result())
         finally:
-            turn.seconds = time.perf_counter() - started
-            if turn.answer or turn.runs:  # what ran before an error is not forgotten
-                self.conversation.turns.append(turn)
-            self.listener.turn_ended(turn)
-        return turn
+            if task.cancel():
+                await asyncio.wait([task])
+
+    def resume(self, approved: bool, *, output: Any = None) -> Turn:
+        """Answer all of `turn.pending` and go on. Only True is a yes. After `restore`, give `output` again."""
+        return drive(self._play(self._resumed(approved, output), Host(self.invoke)))
+
+    async def resume_async(self, approved: bool, *, output: Any = None) -> Turn:
+        return await self._play(self._resumed(approved, output), _async_host())
+
+    def state(self) -> dict[str, Any]:
+        """The conversation and any paused turn, as a dict that json.dumps takes."""
+        standing, situation = self._paused or (None, None)
+        return write_state(self.conversation, standing, situation.replans if situation else 0)
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take over what `state` gave, in any process. After a StateError this agent is unchanged."""
+        self.conversation, standing, replans = read_state(state, self.toolbox, self.limits)
+        self._paused = standing and (standing, replace(self.situation(self.conversation.turns[-1]), replans=replans))
+
+    def load(self, saved: StrPath = "last") -> None:
+        """Go on from a conversation that a Recorder saved: its file, its id, or "last"."""
+        path = Path(saved) if Path(saved).is_file() else history.find_saved(str(saved))
+        self.conversation, self._paused = history.load_whole(path).conversation, None
 
     def clear(self) -> None:
         """Forget the conversation."""
-        self.conversation = Conversation()
+        self.conversation, self._paused = Conversation(), None
+
+    def close(self) -> None:
+        """Let go of the model's server, if this agent connected to it. A toolbox or a backend that you gave stays."""
+        if close := getattr(self._connected, "close", None):
+            close()
+
+    def __enter__(self) -> "Agent":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> "Agent":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.close()
 
     def situation(self, turn: Turn) -> Situation:
         if not turn.request.strip():
             raise EasyFncError("The request is empty. Say what you want done.")
-        return Situation(self.toolbox, turn, instructions=self.instructions, result_chars=self.limits.result_chars)
-
-    def _work(self, situation: Situation) -> str:
-        turn, listener = situation.turn, self.listener
-        has_read = any(earlier.runs for earlier in (*self.conversation.turns, turn))
-        trusted: list[Call] | None = [] if has_read else None
-        for _ in range(self.limits.rounds + self.limits.replans + 1):
-            draft = self.planning.propose(situation, self.conversation, listener, listener.answering)
-            turn.thoughts = "\n".join(filter(None, [turn.thoughts, draft.thoughts]))
-            if not draft.calls:
-                return self._answer(situation, draft)
-            if len(turn.runs) - situation.replans >= self.limits.rounds:
-                break
-            run, trusted = self._run(turn, draft.calls, trusted)
-            failure, situation.must_call = run.failure, False
-            if failure and failure.status != "failed":
-                return self._answer(situation, Draft(text=f"Stopped at {failure.name}: {failure.error}."))
-            if failure and situation.replans < self.limits.replans:
-                situation.replans += 1
-            elif failure or not self.planning.loops or all(step.status == "reused" for step in run.steps):
-                return self._answer(situation, Draft())
-        raise LimitError(
-            f"The model was still calling functions after {self.limits.rounds} rounds. "
-            f"Ask for less at once, or raise {variable('rounds')}."
+        if not turn.at:
+            turn.at = self.now() if callable(self.now) else self.now or datetime.now().astimezone()
+        if not isinstance(turn.at, datetime):
+            raise EasyFncError(f"now= gave {turn.at!r}. Pass a datetime, or a function that gives one.")
+        return Situation(
+            self.toolbox,
+            turn,
+            instructions=self.instructions,
+            result_chars=self.limits.result_chars,
+            is_time_given=self.now is not None,
         )
 
-    def _run(self, turn: Turn, calls: list[Call], trusted: list[Call] | None) -> tuple[Run, list[Call]]:
-        """`trusted` holds the calls planned before the model read any result; None, if it has read none yet."""
-        earlier = outputs_of([*self.conversation.turns, turn])
-        interpreter = Interpreter(calls, self.toolbox, earlier=earlier, finished=turn.steps, limits=self.limits)
-        run = interpreter.run
-        trusted = run.calls if trusted is None else trusted
-        self.listener.planned(calls)
-        turn.runs.append(run)
-        Runner(self.approve, self.listener.step, self.invoke).run(interpreter, new_calls(run.calls, trusted))
-        return run, trusted
+    def _new(self, turn: Turn, output: Any) -> tuple[Standing, Situation]:
+        if self._paused:
+            raise StateError("The last turn waits for approval. Answer it first with resume(True) or resume(False).")
+        return Standing(), replace(self.situation(turn), output=None if output is None else Output(output))
 
-    def _answer(self, situation: Situation, draft: Draft) -> str:
-        situation.turn.asked = draft.asks
-        if not draft.text:
-            return self.planning.answer(situation, self.conversation, self.listener, self.listener.answering)
-        if not draft.streamed:
-            self.listener.answering(draft.text)
-        return draft.text
+    def _resumed(self, approved: bool, output: Any) -> tuple[Standing, Situation]:
+        if not self._paused:
+            raise StateError("No turn waits for approval. Call resume only when turn.pending holds something.")
+        (standing, situation), self._paused = self._paused, None
+        standing.decide(approved is True)
+        return standing, situation if output is None else replace(situation, output=Output(output))
+
+    async def _play(self, start: tuple[Standing, Situation], host: Host, *more: Listener) -> Turn:
+        if self._is_busy:
+            raise StateError("This agent is in the middle of a turn. Use one agent for each conversation.")
+        standing, situation = start
+        listener, self._is_busy = Listeners(self.listener, *more), True
+        try:
+            return await TurnLoop(self.planning, self.conversation, situation, host, listener, self.approve, standing).play()
+        finally:
+            self._is_busy, self._paused = False, start if standing.interpreter else None
+
+
+def _async_host() -> Host:
+    from easy_fnc.plan.async_host import AsyncHost
+
+    return AsyncHost()

@@ -1,11 +1,31 @@
 """Turns, the conversation that holds them, and the listener that follows one as it happens."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from typing import Any
 
-from easy_fnc.plan import Call, Run, Step
+from easy_fnc.backends import Completion, Prompt
+from easy_fnc.plan import Approval, Call, Run, Step
+
+
+@dataclass
+class Usage:
+    """Of the model. Prompt tokens include those that the server had cached."""
+
+    requests: int = 0
+    prompt_tokens: int = 0
+    generated_tokens: int = 0
+    seconds: float = 0.0
+
+
+@dataclass
+class ModelCall:
+    prompt: Prompt
+    completion: Completion
+    seconds: float
 
 
 @dataclass
@@ -18,23 +38,42 @@ class Turn:
     thoughts: str = ""
     asked: bool = False  # the answer asks for a missing value
     seconds: float = 0.0
+    at: datetime | None = None  # the time that the model was told
+    receipt: str = ""  # what changed and what did not, written by code
+    output: Any = None  # the answer as the type that was asked for
+    pending: list[Approval] = field(default_factory=list)  # what a paused turn waits for
+    usage: Usage = field(default_factory=Usage)
+    notes: dict[str, Any] = field(default_factory=dict, repr=False)  # JSON that a planner keeps between rounds
+    model_calls: list[ModelCall] = field(default_factory=list, repr=False)  # kept for the latest turn only
 
     @property
     def steps(self) -> list[Step]:
         return [step for run in self.runs for step in run.steps]
 
     @property
+    def changes(self) -> list[Step]:
+        """The effects that ran."""
+        return [step for step in self.steps if step.effects and step.status == "done"]
+
+    @property
     def ok(self) -> bool:
-        return not self.runs or self.runs[-1].ok
+        return not self.pending and (not self.runs or self.runs[-1].ok)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"answer": self.answer, "steps": [step.to_dict() for step in self.steps], "ok": self.ok}
+        return {
+            "answer": self.answer,
+            "steps": [step.to_dict() for step in self.steps],
+            "ok": self.ok,
+            "changes": [step.to_dict() for step in self.changes],
+            "receipt": self.receipt,
+        }
 
 
 @dataclass
 class Conversation:
     turns: list[Turn] = field(default_factory=list)
     forgotten: int = 0  # how many of the oldest turns no longer fit the prompt
+    quotes_results: bool = False  # its answers may hold results, though their calls are not known
 
     @property
     def remembered(self) -> list[Turn]:
@@ -46,40 +85,61 @@ def outputs_of(turns: list[Turn]) -> dict[str, Any]:
     return {name: value for turn in turns for run in turn.runs for name, value in run.outputs.items()}
 
 
+def results_of(turns: list[Turn]) -> list[Any]:
+    return [step.result for turn in turns for step in turn.steps if step.ok]
+
+
 class Listener:
-    """Override what you want to hear about. An exception from a method ends the turn."""
+    """Override what you want to hear about, with plain or async methods. An exception from one ends the turn."""
 
-    def turn_started(self, request: str) -> None:
+    def turn_started(self, request: str) -> Any:
         pass
 
-    def thought(self, text: str) -> None:
+    def turn_resumed(self, turn: Turn) -> Any:
+        """Heard in place of `turn_started` when a paused turn goes on."""
+
+    def working(self, activity: str) -> Any:
+        """What the model is busy with, such as "Looking something up"."""
+
+    def thought(self, text: str) -> Any:
         pass
 
-    def planned(self, calls: list[Call]) -> None:
+    def planned(self, calls: list[Call]) -> Any:
         """A plan passed its check and is about to run."""
 
-    def step(self, step: Step) -> None:
+    def step(self, step: Step) -> Any:
         """Heard before a call starts, with the status "running", and again with its outcome."""
 
-    def answering(self, piece: str) -> None:
+    def ran(self, run: Run) -> Any:
+        """A plan has ended, in whatever way."""
+
+    def answering(self, piece: str) -> Any:
         pass
 
-    def notice(self, text: str) -> None:
+    def notice(self, text: str) -> Any:
         """Something was retried or left out of the prompt."""
 
-    def turn_ended(self, turn: Turn) -> None:
-        """Also heard after an error or Ctrl-C, with what there is of the turn."""
+    def turn_ended(self, turn: Turn) -> Any:
+        """Also heard after an error, a pause or Ctrl-C, with what there is of the turn."""
 
 
 class Listeners(Listener):
-    """Tells several listeners, in order."""
+    """Tells several listeners, in order. With `through`, each telling goes through that function."""
 
-    def __init__(self, *listeners: Listener) -> None:
+    def __init__(self, *listeners: Listener, through: Callable[[Callable[[Any], Any], Any], Any] | None = None) -> None:
         for event in vars(Listener):
             if not event.startswith("_"):
-                setattr(self, event, partial(_tell, [getattr(listener, event) for listener in listeners]))
+                tell = partial(_tell, [getattr(listener, event) for listener in listeners if hasattr(listener, event)])
+                setattr(self, event, partial(through, tell) if through else tell)
 
 
-def _tell(methods: list[Callable[[Any], None]], news: Any) -> None:
-    for method in methods:
-        method(news)
+def _tell(methods: list[Callable[[Any], Any]], news: Any) -> Awaitable[None] | None:
+    replies = (method(news) for method in methods)
+    first = next(filter(inspect.isawaitable, replies), None)
+    return first and _finish_telling(first, replies)
+
+
+async def _finish_telling(first: Awaitable[Any], rest: Iterator[Any]) -> None:
+    await first
+    for reply in filter(inspect.isawaitable, rest):
+        await reply

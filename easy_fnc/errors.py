@@ -7,6 +7,8 @@ EasyFncError
     LimitError         something is larger than a limit allows
     ParseError         a reply or a plan file cannot be read
     PlanError          a plan failed its check, and nothing ran
+    OutputError        the answer does not fit the type that was asked for
+    StateError         a saved state or a paused turn does not fit what was asked of it
     CameraError        a stream or a picture cannot be used
     OutcomeUnknown     a call may or may not have done its work
     BackendError       the model's server failed
@@ -50,6 +52,14 @@ class PlanError(EasyFncError):
 
     def __str__(self) -> str:
         return "The plan cannot run:\n" + "\n".join(f"- {problem}" for problem in self.problems)
+
+
+class OutputError(EasyFncError):
+    """The answer does not fit the type that was asked for."""
+
+
+class StateError(EasyFncError):
+    """A saved state or a paused turn does not fit what was asked of it."""
 
 
 class BackendError(EasyFncError):

@@ -23,6 +23,7 @@ class Limits:
     wait_seconds: float = 600.0
     stream_seconds: float = 30.0
     request_bytes: int = 20 << 20
+    compute_steps: int = 5_000_000
 
     @classmethod
     def from_env(cls) -> "Limits":

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.debug import rewrite_traceback_stack
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -19,7 +20,7 @@ from easy_fnc.values import to_json
 
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
-_FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja")
+_FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/blind.jinja", "parts/receipt.jinja")
 # After a tag or on an empty line, these would put blank lines into the prompt.
 _UNSEEN_SPACES = re.compile(r"(?m)(?:^|(?<=[%#]\}))[ \t]+$")
 
@@ -38,6 +39,7 @@ class Settings(BaseModel):
     native: bool = False  # send the functions as the backend's own tools
     chains: bool = True  # the model knows $references$; if not, it sees each result and may call again
     options: dict[str, Any] = {}
+    clock: Literal["system", "request"] | None = None  # where the time is told; if unset, only a time that was given is
 
 
 class _Loader(jinja2.BaseLoader):
@@ -54,6 +56,23 @@ class _Loader(jinja2.BaseLoader):
         raise jinja2.TemplateNotFound(template, f"there is no template {template!r} to include")
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Compiling takes far longer than a turn on a fast model, and a service makes an agent for each request."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, tuple[str, Any]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        checksum, code = self._code.get(bucket.key, ("", None))
+        bucket.code = code if checksum == bucket.checksum else None
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.checksum, bucket.code
+
+
+_COMPILED = _Compiled()
+
+
 class Template:
     """The file's body is the system prompt. Its macros replace those of the same name in templates/parts."""
 
@@ -64,6 +83,7 @@ class Template:
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
+            bytecode_cache=_COMPILED,
         )
         environment.filters["tojson"] = _tojson
         model = model or ModelInfo("")
@@ -73,6 +93,7 @@ class Template:
             modules = [environment.get_template(name).make_module() for name in _FALLBACKS]
             own = self._body.make_module({"functions": [], "tools": []})
         self._macros = {name: macro for module in (*modules, own) for name, macro in vars(module).items()}
+        self.defines = frozenset(vars(own))
         try:
             self.settings = Settings.model_validate(vars(own))
         except ValidationError as cause:

@@ -3,67 +3,149 @@
 import dataclasses
 import json
 import math
+import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from enum import Enum
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
 _DEEPEST = 100
+_REPEATS = 20_000  # values written for objects met before; beyond it, ten for each that is new
+_SEQUENCES = (list, tuple, set, frozenset, deque, MappingView)
 
 
-def jsonable(value: Any, _parents: tuple[int, ...] = ()) -> Any:
+def jsonable(value: Any) -> Any:
     """Plain JSON data. What JSON cannot hold is described in angle brackets; this never raises."""
-    if isinstance(value, Enum):
-        return jsonable(value.value, _parents)
-    if value is None or isinstance(value, str | bool):
-        return value
-    if isinstance(value, int):
-        # Python refuses to print longer integers.
-        return value if value.bit_length() < 14_000 else f"<an integer of {value.bit_length():,} bits>"
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if isinstance(value, bytes | bytearray):
-        return f"<{len(value):,} bytes, crc32 {zlib.crc32(value):08x}>"
-    if id(value) in _parents:
-        return "<circular reference>"
-    if len(_parents) > _DEEPEST:
-        return "<nested too deeply>"
-    try:
-        return _compound(value, (*_parents, id(value)))
-    except Exception:
-        return f"<{type(value).__name__} object>"
+    return value if value is None or type(value) in (str, bool) else _Converter().convert(value, False)
 
 
-def _compound(value: Any, parents: tuple[int, ...]) -> Any:
-    if (members := declared_fields(value)) is not None:
-        return {str(jsonable(key)): jsonable(item, parents) for key, item in members.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return [jsonable(item, parents) for item in value]
-    if hasattr(value, "__next__"):
-        return f"<{type(value).__name__} object>"  # reading it would use it up
-    if hasattr(value, "tolist"):
-        return jsonable(value.tolist(), parents)
-    return to_jsonable_python(value, fallback=str)
+class _Converter:
+    """Objects that refer to each other are written out again only so often, which keeps the cost linear."""
+
+    def __init__(self) -> None:
+        self._parents: set[int] = set()
+        self._seen: dict[int, Any] = {}  # holding each object keeps its id its own
+        self._repeats = _REPEATS
+
+    def convert(self, value: Any, is_repeat: bool) -> Any:
+        self._repeats += -1 if is_repeat else 10
+        if isinstance(value, Enum):
+            return self.convert(value.value, is_repeat)
+        if value is None or isinstance(value, str | bool):
+            return value
+        if isinstance(value, int):
+            bits = value.bit_length()
+            return value if bits < LONGEST_INTEGER_BITS else f"<an integer of {bits:,} bits>"
+        if isinstance(value, float):
+            return value if math.isfinite(value) else str(value)
+        if isinstance(value, bytes | bytearray):
+            return f"<{len(value):,} bytes, crc32 {zlib.crc32(value):08x}>"
+        if (key := id(value)) in self._parents:
+            return "<circular reference>"
+        if len(self._parents) > _DEEPEST:
+            return "<nested too deeply>"
+        if (is_repeat := is_repeat or key in self._seen) and self._repeats < 0:
+            return "<shown before>"
+        self._seen[key] = value
+        self._parents.add(key)
+        try:
+            return self._compound(value, is_repeat)
+        except Exception:
+            return f"<{type(value).__name__} object>"
+        finally:
+            self._parents.discard(key)
+
+    def _compound(self, value: Any, is_repeat: bool) -> Any:
+        if (members := declared_fields(value)) is not None:
+            return {str(jsonable(key)): self.convert(item, is_repeat) for key, item in members.items()}
+        if isinstance(value, _SEQUENCES):
+            return [self.convert(item, is_repeat) for item in value]  # type: ignore[union-attr]
+        if hasattr(value, "__next__"):
+            return f"<{type(value).__name__} object>"  # reading it would use it up
+        if _is_table(value):
+            return self.convert(_rows(value), is_repeat)
+        if hasattr(value, "tolist"):
+            is_labelled = hasattr(value, "to_dict") and any(isinstance(label, str) for label in value.index)
+            return self.convert(value.to_dict() if is_labelled else value.tolist(), is_repeat)
+        return to_jsonable_python(value, fallback=lambda other: re.sub(r" at 0x[0-9a-fA-F]+", "", str(other)))
 
 
 def declared_fields(value: Any) -> Mapping[Any, Any] | None:
-    """The keys of a mapping, or the public fields of a dataclass, model or named tuple."""
-    if isinstance(value, Mapping):
+    """The keys of a mapping or a database row, or the public fields of a record."""
+    if isinstance(value, dict | Mapping):
         return value
-    if isinstance(value, BaseModel):
-        model = type(value)
-        names = [name for name, field in model.model_fields.items() if not field.exclude]
-        names += model.model_computed_fields
-    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
-        names = [field.name for field in dataclasses.fields(value)]
-    elif isinstance(value, tuple) and hasattr(value, "_fields"):
-        names = list(value._fields)
+    if (names := _field_names(type(value))) is not None:  # type: ignore[arg-type]
+        return {name: getattr(value, name) for name in names}
+    if isinstance(value, (str, int, float, type, *_SEQUENCES)) or value is None or callable(value):
+        return None
+    if isinstance(row := getattr(value, "_mapping", None) or getattr(value, "__data__", None), Mapping):
+        return row  # SQLAlchemy, peewee
+    if type(value).__name__ in ("Row", "Record") and hasattr(value, "keys"):  # sqlite3, asyncpg
+        return {key: value[key] for key in value.keys()}  # noqa: SIM118
+    # An object that cannot describe itself, a namespace or a Django model is known by its attributes.
+    is_bare = type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__
+    if is_bare or type(value).__name__ == "SimpleNamespace" or hasattr(type(value), "_meta"):
+        slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
+        held = slots | getattr(value, "__dict__", {})
+        return {name: item for name, item in held.items() if not name.startswith("_")} or None
+    return None
+
+
+@cache
+def _field_names(kind: Any) -> list[str] | None:
+    if issubclass(kind, BaseModel):
+        names = [*(name for name, field in kind.model_fields.items() if not field.exclude), *kind.model_computed_fields]
+    elif dataclasses.is_dataclass(kind):
+        names = [field.name for field in dataclasses.fields(kind)]
+    elif issubclass(kind, tuple) and isinstance(getattr(kind, "_fields", None), tuple):
+        names = list(kind._fields)
+    elif hasattr(kind, "__mapper__"):  # SQLAlchemy's columns; a relation would start a query
+        names = [column.key for column in kind.__mapper__.column_attrs]
+    elif hasattr(kind, "__attrs_attrs__"):
+        names = [field.name for field in kind.__attrs_attrs__]
     else:
         return None
-    return {name: getattr(value, name) for name in names if not name.startswith("_")}
+    return [name for name in names if not name.startswith("_")]
+
+
+def _is_table(value: Any) -> bool:
+    return hasattr(type(value), "to_dict") and hasattr(value, "columns")
+
+
+def _rows(table: Any) -> list[Any]:
+    if hasattr(table, "to_dicts"):  # polars
+        return list(table.to_dicts())
+    has_labels = any(getattr(table.index, "names", ())) or any(not isinstance(label, int) for label in table.index)
+    return list((table.reset_index() if has_labels else table).to_dict("records"))
+
+
+def rows_of(value: Any) -> Any:
+    """A DataFrame as a list of records; any other value as it is."""
+    return _rows(value) if _is_table(value) else value
+
+
+def as_records(result: Any) -> Any:
+    """A generator, a cursor or a lazy query, read to its end."""
+    is_query = type(result).__name__ in ("QuerySet", "Query", "ModelSelect") or hasattr(result, "fetchall")
+    return list(result) if is_query or (isinstance(result, Iterator) and not hasattr(result, "read")) else result
+
+
+def leaves(value: Any, keys: bool = False) -> Iterator[Any]:
+    """The texts, numbers and other single values inside JSON data."""
+    if isinstance(value, dict):
+        yield from value if keys else ()
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from leaves(item, keys)
+    else:
+        yield value
 
 
 def to_json(value: Any, indent: int | None = None, sort_keys: bool = False) -> str:

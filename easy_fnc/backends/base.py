@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict
 
-# `role` and `content`, and where they apply: `images` (bytes), `tool_calls` (each an `id`, a `name` and an
-# `arguments` dict), `tool_call_id` and `name`.
-Message = dict[str, Any]
+
+class _Spoken(TypedDict):
+    role: str
+    content: str
+
+
+class Message(_Spoken, total=False):
+    images: list[bytes]
+    tool_calls: list[dict[str, Any]]  # each an `id`, a `name` and an `arguments` dict
+    tool_call_id: str
+    name: str
+
+
 OnText = Callable[[str], None]
 
 
@@ -24,6 +34,7 @@ class ModelInfo:
     vision: bool = False
     template: str = ""  # used when no template claims the model
     url: str | None = None  # where an OpenAI-compatible model is served
+    scripted: bool = False  # its replies are written by hand, so their values need no source
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ class Prompt:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def with_prefill(self) -> list[Message]:
-        return [*self.messages, *([{"role": "assistant", "content": self.prefill}] if self.prefill else [])]
+        return [*self.messages, *([Message(role="assistant", content=self.prefill)] if self.prefill else [])]
 
 
 @dataclass

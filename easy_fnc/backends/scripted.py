@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from easy_fnc.backends.base import Completion, ModelInfo, OnText, Prompt
@@ -21,7 +22,7 @@ class ScriptedBackend:
     def __init__(
         self, replies: Iterable[Scripted] | Callable[[Prompt], Scripted], *, info: ModelInfo | None = None
     ) -> None:
-        self.info = info or ModelInfo("scripted", schemas=True, tools=True, vision=True)
+        self.info = replace(info or ModelInfo("scripted", schemas=True, tools=True, vision=True), scripted=True)
         self.prompts: list[Prompt] = []
         self._replies = replies if callable(replies) else deque(replies)
 

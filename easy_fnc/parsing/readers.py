@@ -1,18 +1,26 @@
 """The few readers that every syntax shares. Each starts after a marker and leaves the cursor after its calls."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
 from easy_fnc.parsing.cursor import Cursor, CutOff, Unreadable
+from easy_fnc.parsing.program import compile_program
+from easy_fnc.parsing.program_text import is_program
 from easy_fnc.parsing.shapes import calls_from, decode_arguments, envelope_key, function_name
 from easy_fnc.plan import Call
+from easy_fnc.plan.expressions.operations import DATE_PARTS
 from easy_fnc.plan.references import IDENTIFIER, Reference
 from easy_fnc.toolbox import Toolbox
 
 NAME = r"[^\W\d][\w.-]{0,200}"
 PYTHON_CALL = rf"(?:{IDENTIFIER}[ \t]*=[ \t]*)?{NAME}\("
 _FENCE = r"(?:```\w*\s*)?"
+# Markup ends a program, unless it stands in a string.
+_END_OF_PROGRAM = re.compile(
+    r"""(?s)\"\"\".*?\"\"\"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?P<end>```|<[|/｜<]\w|<end_of_turn>|\[TOOL_)"""
+)
 _XML_PAIR = (
     r"""\s*<(?:parameter=([^>\n]+)|parameter name="([^">\n]+)"[^>\n]*)>|\s*<arg_key>([^<]*)</arg_key>\s*<arg_value>"""
 )
@@ -27,11 +35,16 @@ class Readers:
     thoughts: list[str] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
     variables: set[str] = field(default_factory=set)
+    known: Container[str] = ()  # the outputs of earlier plans
+    written: list[str] = field(default_factory=list)  # the programs that were compiled
+    takes_parts: bool = False  # a reference cannot take every part that Python can, such as a text's first letter
 
     def any_calls(self, _name: str = "") -> None:
         """JSON or Python calls, one or several."""
         cursor = self.cursor
         cursor.take(rf"\s*{_FENCE}")
+        if self.program(fenced=True):
+            return
         if cursor.sees(rf"\[?\s*{PYTHON_CALL}"):
             self.python()
             return
@@ -43,8 +56,31 @@ class Readers:
         if cursor.sees(r"\s*,\s*(?:\Z|[\"'])"):
             raise cursor.error("a brace closes the call too early")
 
+    def program(self, fenced: bool, must_end: str = "") -> bool:
+        """Read a program, if one stands here and `must_end` follows it. Plain calls keep the reading that forgives slips."""
+        cursor = self.cursor
+        if cursor.sees(r"\[?\s*\{|<"):
+            return False
+        ends = (found.start() for found in _END_OF_PROGRAM.finditer(cursor.text, cursor.at) if found["end"])
+        text = cursor.text[cursor.at : next(ends, None)]
+        is_whole = re.compile(must_end).match(cursor.text, cursor.at + len(text))
+        if not is_whole or not is_program(text, self.toolbox, self.known, fenced):
+            return False
+        plain = Readers(Cursor(text, cursor.deepest), self.toolbox)
+        try:
+            plain.python()
+            plain.cursor.expect(r"(?:[\s;.}]|(?:#|//)[^\n]*(?=\n|\Z))*\Z", "the end")
+            if plain.takes_parts:
+                raise Unreadable
+        except Unreadable:
+            plain.calls = compile_program(text, self.toolbox, self.known)
+            self.written.append(text.strip())
+        self.calls += plain.calls
+        cursor.at += len(text)
+        return True
+
     def data(self, value: Any) -> None:
-        self.calls += calls_from(value, self.toolbox, self.cursor.deepest)
+        self.calls += calls_from(value, self.toolbox, self.cursor.deepest, self.known)
         if envelope_key(value):
             self.thoughts += [str(value["thoughts"])] if value.get("thoughts") else []
             self.prose += [str(value[key]) for key in ("answer", "content") if value.get(key)]
@@ -119,4 +155,5 @@ class Readers:
         path: list[str | int] = []
         while part := cursor.take(r"""\.(\w+)|\[(-?[0-9]{1,18})\]|\[["']([^"'$\n]*)["']\]"""):
             path.append(int(part[2]) if part[2] else part[1] or part[3])
+        self.takes_parts |= bool(path and (isinstance(path[-1], int) or path[-1] in DATE_PARTS))
         return str(Reference(name, tuple(path)))

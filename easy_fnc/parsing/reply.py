@@ -1,7 +1,7 @@
 """A model's reply as calls or as an answer."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -9,6 +9,7 @@ from easy_fnc.errors import LimitError, ParseError
 from easy_fnc.limits import Limits
 from easy_fnc.parsing import syntaxes
 from easy_fnc.parsing.cursor import Cursor, CutOff, Unreadable
+from easy_fnc.parsing.program_text import calls_a_function
 from easy_fnc.parsing.readers import NAME, PYTHON_CALL, Readers
 from easy_fnc.parsing.shapes import LIST_KEYS, NAME_KEYS, function_name, looks_like_calls
 from easy_fnc.plan import Call
@@ -25,31 +26,38 @@ class Reply:
     calls: list[Call] = field(default_factory=list)
     text: str = ""
     thoughts: str = ""
+    program: str = field(default="", kw_only=True)  # the Python that the calls were compiled from, if any
 
 
-def parse_reply(text: str, toolbox: Toolbox | None = None, *, limits: Limits | None = None) -> Reply:
-    """Read a reply in any known syntax. A ParseError means that it holds calls that must not run."""
+def parse_reply(
+    text: str, toolbox: Toolbox | None = None, *, limits: Limits | None = None, known: Container[str] = ()
+) -> Reply:
+    """Read a reply in any known syntax. A ParseError means that it holds calls that must not run.
+
+    `known` holds the outputs of earlier plans, which a program may use.
+    """
     limits = limits or Limits.from_env()
     try:
         limits.enforce("reply_bytes", len(text.encode(errors="surrogatepass")), "The size of the text in bytes")
     except LimitError as error:
         raise ParseError(str(error)) from None
-    return _Scan(text.removeprefix("\ufeff"), toolbox or Toolbox(), limits.depth).reply()
+    return _Scan(text.removeprefix("\ufeff"), toolbox or Toolbox(), limits.depth, known).reply()
 
 
 class _Scan:
     """One pass from marker to marker. A reader consumes its strings whole, so markup inside them is data."""
 
-    def __init__(self, text: str, toolbox: Toolbox, deepest: int) -> None:
+    def __init__(self, text: str, toolbox: Toolbox, deepest: int, known: Container[str]) -> None:
         self.text, self.toolbox = text, toolbox
         self.cursor = Cursor(text, deepest)
-        self.found = Readers(self.cursor, toolbox)
+        self.found = Readers(self.cursor, toolbox, known=known)
         self.start = len(text) - len(text.lstrip())  # of what follows the reasoning
         self.saw_calls = False
         self.in_broken_list = False
 
     def reply(self) -> Reply:
         cursor, (markers, rows) = self.cursor, _table()
+        self._resume(0)
         while match := markers.search(self.text, cursor.at):
             self.found.prose.append(self.text[cursor.at : match.start()])
             pattern, handle = rows[int(str(match.lastgroup)[1:])]
@@ -75,7 +83,8 @@ class _Scan:
                 self.found.thoughts.append(labelled[1].rstrip("- \n"))
                 prose = prose[labelled.end() :]
         prose = re.sub(r"<\|start\|>assistant", "", prose)
-        return Reply(self.found.calls, prose.strip(), "\n".join(filter(None, map(str.strip, self.found.thoughts))))
+        thoughts = "\n".join(filter(None, map(str.strip, self.found.thoughts)))
+        return Reply(self.found.calls, prose.strip(), thoughts, program="\n".join(self.found.written))
 
     def keep(self, start: int) -> None:
         self.found.prose.append(self.text[start : self.cursor.at])
@@ -92,7 +101,7 @@ class _Scan:
         return self._resume(end.end())
 
     def thinking_end(self, match: re.Match[str]) -> None:
-        self.found = Readers(self.cursor, self.toolbox, thoughts=self.found.thoughts)
+        self.found = Readers(self.cursor, self.toolbox, thoughts=self.found.thoughts, known=self.found.known)
         self.found.thoughts.append(self.text[self.start : match.start()])
         self.saw_calls = self.in_broken_list = False
         self._resume(match.end())
@@ -101,6 +110,15 @@ class _Scan:
         self.cursor.at = position
         self.cursor.take(r"\s*")
         self.start = self.cursor.at
+        fenced = self.cursor.take(r"(?i)```(?:python3?|py)?[ \t]*\r?\n")
+        if not self.text.startswith("\n", self.cursor.at - 1):  # the first line keeps its indentation
+            self.cursor.at = self.cursor.at if fenced else max(position, self.text.rfind("\n", 0, self.start) + 1)
+        if self.found.program(bool(fenced), rf"{'```' * bool(fenced)}\s*(?:\Z|{syntaxes.END_TOKENS})"):
+            self.saw_calls = True
+        elif fenced and "```" not in self.text[self.cursor.at :] and calls_a_function(self.text, self.toolbox):
+            raise CutOff
+        else:
+            self.cursor.at = self.start
 
     def answer(self, match: re.Match[str], closer: str) -> None:
         end = re.compile(closer).search(self.text, match.end())
@@ -121,9 +139,7 @@ class _Scan:
         return read(self.found, match[1] if match.groups() else "")
 
     def code_block(self, match: re.Match[str]) -> None:
-        """A program is an answer, unless the whole reply is nothing but calls."""
-        if match.start() == self.start and match[1].lower() in ("python", "py") and self._python(r"\s*```\s*\Z"):
-            return
+        """Code among prose is part of an answer."""
         self.cursor.take(rf"(?s).*?(?:```|\Z|(?={syntaxes.THINKING_END}))")
         self.keep(match.start())
 

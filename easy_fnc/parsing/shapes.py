@@ -1,9 +1,13 @@
 """Recognising calls in decoded data, whatever envelope they come in."""
 
+import re
+from collections.abc import Container
 from typing import Any
 
 from easy_fnc.parsing.cursor import ARGUMENT_KEYS, Cursor, Unreadable
+from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call
+from easy_fnc.plan.entries import form_of, outputs_in, read_entry
 from easy_fnc.toolbox import Toolbox
 
 NAME_KEYS = ("name", "function", "tool", "tool_name", "function_name")
@@ -14,7 +18,7 @@ _ASIDES = {"id", "type", "index", "output", "call_id", "tool_call_id"}
 
 def envelope_key(value: Any) -> str | None:
     """The key under which an object such as {"thoughts": ..., "calls": [...]} holds its calls."""
-    if isinstance(value, dict) and value.keys() <= {*LIST_KEYS, *PROSE_KEYS}:
+    if isinstance(value, dict) and value.keys() <= {*LIST_KEYS, *PROSE_KEYS, "version"}:
         return next((key for key in LIST_KEYS if isinstance(value.get(key), list | dict)), None)
     return None
 
@@ -37,6 +41,8 @@ def looks_like_calls(value: Any, toolbox: Toolbox) -> bool:
         return False
     if key := envelope_key(value):
         return not value[key] or "thoughts" in value or looks_like_calls(value[key], toolbox)
+    if form_of(value) in ("if", "for") or value.keys() == {"python"}:
+        return "python" in value or any(looks_like_calls(value.get(key), toolbox) for key in ("then", "else", "do"))
     entry = _unwrap(value)
     if not (key := _name_key(entry)) or _is_definition(entry):
         return False
@@ -55,10 +61,22 @@ def _is_definition(entry: dict[str, Any]) -> bool:
     return "returns" in entry or ("description" in entry and "parameters" in entry)
 
 
-def calls_from(value: Any, toolbox: Toolbox, deepest: int = 64) -> list[Call]:
+def calls_from(value: Any, toolbox: Toolbox, deepest: int = 64, known: Container[str] = ()) -> list[Call]:
     if key := envelope_key(value):
         value = value[key]
-    return [_call(entry, toolbox, deepest) for entry in (value if isinstance(value, list) else [value])]
+    calls: list[Call] = []
+    for entry in value if isinstance(value, list) else [value]:
+        if isinstance(entry, dict) and entry.keys() == {"python"}:  # how a reply that is held to JSON computes
+            used = {name for name in re.findall(r"\w+", str(entry["python"])) if name in known}
+            calls += compile_program(str(entry["python"]), toolbox, used | outputs_in(calls))
+        elif form_of(entry) and not _name_key(_unwrap(entry)):
+            try:
+                calls.append(read_entry(entry))
+            except ValueError as error:
+                raise Unreadable(f"An entry cannot be read: {error}.") from None
+        else:
+            calls.append(_call(entry, toolbox, deepest))
+    return calls
 
 
 def _call(entry: Any, toolbox: Toolbox, deepest: int) -> Call:

@@ -1,5 +1,6 @@
 """Calls, and the steps that running them produces."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,6 +8,7 @@ from typing import Any, Literal
 from easy_fnc.values import jsonable, shorten, to_json
 
 Status = Literal["pending", "running", "done", "reused", "failed", "refused", "unknown", "skipped"]
+EXPRESSION = "<expression>"  # the name of the step that reports a value which could not be computed
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,17 @@ class Call:
 class Approval(Call):
     """What `approve` is asked about, with its arguments resolved.
 
-    For a map, `items` holds the arguments of every call, and in `params` an argument that varies is a list.
+    For a map or a loop, `items` holds the arguments of every call, and in `params` an argument that varies is a list.
     """
 
     reason: str = ""
     items: list[dict[str, Any]] | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # what an id among the arguments stands for
 
 
 @dataclass(eq=False)
 class Step:
-    """One call of a function. A map has a step for each item."""
+    """One call of a function. A map or a loop has a step for each item."""
 
     name: str
     params: dict[str, Any]
@@ -57,6 +60,8 @@ class Step:
     seconds: float = 0.0
     call: int = 0  # its place in the plan, from 0
     identity: bytes = field(default=b"", repr=False)  # what a replan matches it by
+    effects: bool = False
+    preview: bool = False  # a read made ahead of its turn, to list the items of a loop for approval
 
     @property
     def ok(self) -> bool:
@@ -74,6 +79,10 @@ class Run:
     steps: list[Step] = field(default_factory=list)
     outputs: dict[str, Any] = field(default_factory=dict)
     maps: set[int] = field(default_factory=set)  # the places of the calls that ran once per item
+    shown: list[tuple[int, Any]] = field(default_factory=list)  # what it printed, by place
+    unmet: Counter[tuple[int, bool]] = field(default_factory=Counter)  # a condition's place and value; an empty loop's
+    previews: list[Step] = field(default_factory=list)
+    written: str = ""  # the program that it was compiled from
 
     @property
     def ok(self) -> bool:

@@ -1,5 +1,6 @@
 """The check that a whole plan passes before any of it runs."""
 
+import ast
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -9,11 +10,15 @@ from typing import Any
 from easy_fnc.errors import PlanError, suggest
 from easy_fnc.limits import Limits, variable
 from easy_fnc.plan.calls import Call
+from easy_fnc.plan.entries import Append, Computed, For, If, Leave, Value, outputs_in, read_entry, walk
+from easy_fnc.plan.expressions import Unsupported, expression
+from easy_fnc.plan.inference import infer, part_of
 from easy_fnc.plan.maps import MapOverValues, rewrite_map
 from easy_fnc.plan.references import IDENTIFIER, Reference, follow, references_in, split, substitute
 from easy_fnc.schemas import Schema, can_feed, fields, item_schema, kind_of, kinds, type_name, without_null
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.arguments import convert_argument, means_default
+from easy_fnc.values import shorten
 
 _MOST_SUGGESTIONS = 20  # finding the nearest name is slow, and a plan this wrong needs no more hints
 
@@ -22,13 +27,15 @@ def check_plan(
     entries: Iterable[Call | Mapping[str, Any]], toolbox: Toolbox, earlier: Mapping[str, Any], limits: Limits
 ) -> list[Call]:
     """The calls, ready to run. Raises a PlanError with every problem. `earlier` holds outputs from before the plan."""
+    if isinstance(entries, Mapping) and entries.get("version") in (1, 2):  # a plan file, as json.load gives it
+        entries = entries.get("calls", "")
     if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
         raise PlanError(["A plan is a list of calls. To read one from text, use parse_reply."])
     entries = list(entries)
-    if len(entries) > limits.calls:
-        raise PlanError([f"It has {len(entries):,} calls, over the limit of {limits.calls:,} ({variable('calls')})."])
     check = _Check(toolbox, earlier, limits)
-    calls = [call for number, entry in enumerate(entries, 1) if (call := check.call(number, entry))]
+    check.count(len(entries))
+    calls = check.block(entries)
+    check.count(sum(1 for _ in walk(calls)))
     if check.problems:
         raise PlanError(check.problems)
     return calls
@@ -46,13 +53,80 @@ class _Check:
         self.known = dict(earlier)
         self.types: dict[str, Schema] = {name: {} for name in earlier}
         self.problems: list[str] = []
+        self._number = self._loops = 0
+        self._own_lists: set[str] = set()  # the only ones that may be appended to
 
-    def call(self, number: int, entry: Call | Mapping[str, Any]) -> Call | None:
+    def count(self, entries: int) -> None:
+        if entries > (most := self.limits.calls):
+            raise PlanError([f"It has {entries:,} calls, over the limit of {most:,} ({variable('calls')})."])
+
+    def block(self, entries: Iterable[Call | Mapping[str, Any]]) -> list[Call]:
+        checked = []
+        for written in entries:
+            self._number += 1
+            try:
+                entry = read_entry(written)
+            except ValueError as error:
+                self.problems.append(f"Call {self._number}: {error}.")
+                continue
+            checked.append(self._computed(entry) if isinstance(entry, Computed) else self._call(self._number, entry))
+        return checked
+
+    def _computed(self, entry: Computed) -> Call:
+        label, found = f"Entry {self._number} ({shorten(entry.source, 60)})", list[str]()
+        have: Schema = {}
         try:
-            call = entry if isinstance(entry, Call) else Call.from_dict(entry)
-        except ValueError as error:
-            self.problems.append(f"Call {number}: {error}.")
-            return None
+            parsed = expression(entry.source)
+            for name in sorted(parsed.names - self.types.keys()):
+                found.append(f"nothing defines {name!r}. {self._suggest(name, self.types)}")
+            have = infer(parsed.tree, self.types)
+        except (Unsupported, ValueError) as error:
+            found.append(str(error))
+        if isinstance(entry, Leave) and not self._loops:
+            found.append("it is outside any loop")
+        elif isinstance(entry, Append) and entry.output not in self._own_lists:
+            found.append(f"only a list that the plan began with {entry.output} = [] can be appended to")
+        elif isinstance(entry, Value) and entry.output:
+            found += self._define(entry.output, have)
+            if not found and isinstance(parsed.tree, ast.List):
+                self._own_lists.add(entry.output)
+        self._report(label, found)
+        if isinstance(entry, For):
+            return self._loop(entry, label, item_schema(have))
+        if isinstance(entry, If):
+            then = self._branch(entry.then)
+            return replace(entry, then=then, otherwise=self._branch(entry.otherwise))
+        return entry
+
+    def _branch(self, entries: Iterable[Call]) -> tuple[Call, ...]:
+        """A block that may not run: what it sets is afterwards of either type."""
+        before, own = dict(self.types), set(self._own_lists)
+        checked = tuple(self.block(entries))
+        self.types |= {name: {} for name in outputs_in(checked) if before.get(name, self.types.get(name)) != self.types.get(name)}
+        self._own_lists &= own | (self.types.keys() - before.keys())
+        return checked
+
+    def _loop(self, entry: For, label: str, item: Schema) -> For:
+        # An earlier pass through the loop may have set these anew.
+        for name in {e.output for e in walk(entry.body) if e.output and not isinstance(e, Append)} & self.types.keys():
+            self._define(name, {})
+        self._report(label, self._define(entry.output or "", item))
+        self._loops += 1
+        checked = replace(entry, body=self._branch(entry.body))
+        self._loops -= 1
+        return checked
+
+    def _define(self, name: str, schema: Schema) -> list[str]:
+        self.types[name] = schema
+        self.known.pop(name, None)
+        self._own_lists.discard(name)
+        valid = re.fullmatch(IDENTIFIER, name)
+        return [] if valid else [f"the output name {name!r} must be letters, digits and underscores"]
+
+    def _report(self, label: str, found: list[str]) -> None:
+        self.problems += [f"{label}: {text.rstrip()}{'' if text.endswith(('.', '?')) else '.'}" for text in found]
+
+    def _call(self, number: int, call: Call) -> Call:
         label, returns, found = f"Call {number} ({call.name})", Schema(), list[str]()
         try:
             self._measure(call.params)
@@ -64,12 +138,7 @@ class _Check:
                 found.append(f"there is no function {call.name!r}. {self._suggest(call.name, self.toolbox.names)}")
         except ValueError as error:
             found.append(str(error))
-        if call.output:
-            if not re.fullmatch(IDENTIFIER, call.output):
-                found.append(f"the output name {call.output!r} must be letters, digits and underscores")
-            self.types[call.output] = returns
-            self.known.pop(call.output, None)
-        self.problems += [f"{label}: {text.rstrip()}{'' if text.endswith(('.', '?')) else '.'}" for text in found]
+        self._report(label, found + (self._define(call.output, returns) if call.output else []))
         return call
 
     def _respelled(self, call: Call) -> Call:
@@ -166,20 +235,5 @@ class _Check:
             return {} if reference.mapped or kind in ("other", "null") else {"type": kind}
         schema = self.types[reference.name]
         for part in reference.path:
-            schema = self._part(reference, without_null(schema), part)
+            schema = part_of(str(reference), schema, part)
         return schema
-
-    def _part(self, reference: Reference, schema: Schema, part: str | int | None) -> Schema:
-        have, members = kinds(schema), fields(schema)
-        if not have or len(have) > 1 or "prefixItems" in schema:
-            return {}
-        if have == {"array"} and (not isinstance(part, str) or part.isdigit()):
-            return item_schema(schema)
-        if have != {"object"} or part is None:
-            raise ValueError(
-                f"{reference} cannot take {'[*]' if part is None else repr(part)} from {type_name(schema)}"
-            )
-        if members and str(part) not in members and not schema.get("additionalProperties"):
-            raise ValueError(f"{reference} has no field {part!r}. {self._suggest(str(part), members)}")
-        values = schema.get("additionalProperties")
-        return members.get(str(part), values if isinstance(values, dict) else {})

@@ -1,21 +1,39 @@
 """The interpreter: it hands out the calls that are ready, and takes their results. It calls nothing itself."""
 
-import hashlib
-from collections import defaultdict, deque
+import copy
+from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from easy_fnc.errors import LimitError
 from easy_fnc.limits import Limits
-from easy_fnc.plan.calls import Call, Run, Step
+from easy_fnc.plan.calls import EXPRESSION, Call, Run, Step
 from easy_fnc.plan.check import check_plan
+from easy_fnc.plan.entries import Append, Computed, calls_in, names_read, walk
+from easy_fnc.plan.expressions import Budget
+from easy_fnc.plan.flow import Instruction, flatten
+from easy_fnc.plan.machine import Loop, Machine
 from easy_fnc.plan.maps import MapOverValues
 from easy_fnc.plan.references import follow, references_in, substitute
+from easy_fnc.plan.reuse import Finished, identity
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.arguments import convert_arguments
-from easy_fnc.values import to_json
+from easy_fnc.values import rows_of
+
+__all__ = ["Interpreter", "MayOverlap", "identity"]
 
 MayOverlap = Callable[[Tool, Tool], bool]
+
+
+@dataclass
+class _Issued:
+    """A call whose steps are out. With `into`, its result is appended to that list."""
+
+    call: Call
+    steps: list[Step]
+    is_map: bool = False
+    into: str | None = None
 
 
 class Interpreter:
@@ -37,97 +55,184 @@ class Interpreter:
     ) -> None:
         self.toolbox, self.limits = toolbox, limits or Limits.from_env()
         self.run = Run(check_plan(calls, toolbox, earlier or {}, self.limits))
-        self._values = dict(earlier or {})
-        self._finished: dict[bytes, deque[Step]] = defaultdict(deque)
-        for step in finished:
-            if step.status == "done":
-                self._finished[step.identity or identity(step.name, step.params)].append(step)
+        self.machine = Machine(flatten(self.run.calls), self.run, self.limits, Budget(self.limits), dict(earlier or {}))
+        self._finished = Finished(finished, toolbox, (call.name for call in calls_in(self.run.calls)))
+        self._made = Counter[int]()  # steps so far, by place
+        self._group: list[_Issued] = []
+        self._group_start = 0
+        self._is_rehearsal = self._is_paused = False
 
     def batches(self, may_overlap: MayOverlap) -> Generator[list[Step], None, None]:
         """Steps that are ready. Give each its outcome before asking for more; any that is not `ok` ends the plan."""
-        calls, position = self.run.calls, 0
+        self._is_paused = False
         try:
-            while position < len(calls):
-                group = self._next_group(position, may_overlap)
-                position = max(group) + 1
-                steps = [step for members in group.values() for step in members]
+            while self.machine.current and (self.machine.loops or not self._is_rehearsal):
+                if self.machine.current.kind != "call":
+                    if failed := self._compute():
+                        self.run.steps.append(failed)
+                        yield [failed]
+                        return
+                    continue
+                self._group_start, self._group = self.machine.at, []
+                self._gather(may_overlap)
+                steps = [step for issued in self._group for step in issued.steps]
                 self.run.steps += steps
                 try:
                     if steps:
                         yield steps
                 finally:
-                    self._bind(group)
-                if not all(step.ok for step in steps):
-                    break
+                    if not self._is_paused:
+                        self._bind()
+                if not all(step.ok or (self._is_rehearsal and step.status == "pending") for step in steps):
+                    return
         finally:
-            self.run.steps += [
-                Step(c.name, c.params, c.output, call=at) for at, c in enumerate(calls) if at >= position
-            ]
-            for step in self.run.steps:
-                if step.status == "pending":
-                    step.status, step.error = "skipped", "skipped: an earlier call did not finish"
+            if not self._is_paused:
+                self.give_up()
 
-    def _next_group(self, start: int, may_overlap: MayOverlap) -> dict[int, list[Step]]:
-        """The next call, and those right after it that may overlap with it and need nothing from it."""
-        calls = self.run.calls
-        group = {start: self._steps(start)}
-        tools, unbound = {self.toolbox[calls[start].name]}, {calls[start].output or ""}
-        for at in range(start + 1, len(calls)):
-            call, tool = calls[at], self.toolbox[calls[at].name]
-            if not all(may_overlap(other, tool) for other in tools) or any(s.error for s in group[at - 1]):
-                break
-            if any(reference.name in unbound for reference in references_in(call.params, unbound)):
-                break
-            steps = self._steps(at)
-            if any(step.error for step in steps):
-                break  # it fails on its own turn, after the calls before it have run
-            group[at] = steps
+    def give_up(self) -> None:
+        """Account for the calls that will now never start."""
+        self.run.steps += [
+            Step(i.entry.name, i.entry.params, i.entry.output, call=i.place, effects=self.toolbox[i.entry.name].effects)
+            for i in self.machine.instructions[self._first_unfinished() :]
+            if i.kind == "call"
+        ]
+        for step in self.run.steps:
+            if step.status == "pending":
+                step.status, step.error = "skipped", "skipped: an earlier call did not finish"
+
+    def _first_unfinished(self) -> int:
+        """A loop with items left has not finished any of its calls."""
+        machine = self.machine
+        opened = [at for at, i in enumerate(machine.instructions) if i.kind == "enter" and at < machine.at < i.end]
+        left = (at for at, loop in zip(opened, machine.loops, strict=False) if loop.taken < len(loop.items))
+        return next(left, machine.at)
+
+    def pause(self) -> None:
+        """Take back the batch that is out, which must be one call's. The next `batches` hands it out again."""
+        (issued,) = self._group
+        del self.run.steps[len(self.run.steps) - len(issued.steps) :]
+        self._made[issued.steps[0].call] -= len(issued.steps)
+        self._finished.give_back(step for step in issued.steps if step.status == "reused")
+        self.machine.at, self._is_paused = self._group_start, True
+
+    def take_up(self, run: Run, at: int, loops: list[Loop], values: dict[str, Any]) -> None:
+        """Stand where another interpreter paused on the same plan."""
+        run.calls, self.run = self.run.calls, run
+        self.machine = replace(self.machine, run=run, at=at, loops=loops, values=values)
+        for step in run.steps:
+            self._finished.take(step)
+
+    def rehearsal(self) -> "Interpreter":
+        """A copy that walks the rest of the present loop. A step that is left pending has an unknown result."""
+        other, machine = copy.copy(self), self.machine
+        other.run, other._is_rehearsal = Run(self.run.calls), True
+        other._finished, other._made = self._finished.copy(), self._made.copy()
+        own = {entry.output for entry in walk(self.run.calls) if isinstance(entry, Append)}
+        other.machine = replace(
+            machine,
+            run=other.run,
+            budget=copy.copy(machine.budget),
+            values={name: copy.copy(value) if name in own else value for name, value in machine.values.items()},
+            loops=[Loop(loop.items, loop.taken) for loop in machine.loops],
+            unknown={name for issued in self._group for name in (issued.call.output, issued.into) if name},
+        )
+        return other
+
+    def _compute(self) -> Step | None:
+        instruction = self.machine.instructions[self.machine.at]
+        try:
+            self.machine.compute()
+        except (ValueError, LimitError) as error:
+            assert isinstance(entry := instruction.entry, Computed)
+            params = {"source": entry.source}
+            return Step(EXPRESSION, params, entry.output, error=str(error), status="failed", call=instruction.place)
+        return None
+
+    def _gather(self, may_overlap: MayOverlap) -> None:
+        """The next call, and those after it that may overlap with it and need nothing from it."""
+        machine, tools, unbound = self.machine, set[Tool](), set[str]()
+        while instruction := machine.current:
+            entry = instruction.entry
+            if instruction.kind != "call":
+                if not machine.loops or not self._look_past(instruction, unbound):
+                    return
+                continue
+            tool = self.toolbox[entry.name]
+            if not all(may_overlap(other, tool) for other in tools) or (unbound and unbound & names_read(entry, unbound)):
+                return
+            issued = self._issue(instruction, tool)
+            failed = any(step.error for step in issued.steps)
+            if failed and tools:
+                return  # it fails on its own turn, after the calls before it have run
+            self._group.append(issued)
+            machine.at += 1
+            if failed or not may_overlap(tool, tool):
+                return
             tools.add(tool)
-            unbound.add(call.output or "")
-        return group
+            unbound.add(entry.output or "")
 
-    def _steps(self, at: int) -> list[Step]:
-        call = self.run.calls[at]
+    def _look_past(self, instruction: Instruction, unbound: set[str]) -> bool:
+        """Carry on through a loop while its calls are out, as far as it needs none of their results."""
+        entry, last = instruction.entry, self._group[-1]
+        if isinstance(entry, Append) and entry.source == last.call.output and not last.into:
+            last.into = entry.output
+            unbound.add(entry.output or "")
+            self.machine.at += 1
+            return True
+        waits = instruction.kind not in ("jump", "leave") and entry.output in unbound
+        if waits or (instruction.kind not in ("jump", "leave", "next") and unbound & names_read(entry)):
+            return False
+        return not self._compute()
+
+    def _issue(self, instruction: Instruction, tool: Tool) -> _Issued:
+        call, place = instruction.entry, instruction.place
+        if self.machine.unknown and self.machine.unknown & names_read(call):
+            return _Issued(call, [Step(call.name, {}, call.output, call=place)])
         try:
             # Every item of a map is validated before the first one runs.
-            resolved = [convert_arguments(self.toolbox[call.name], params) for params in self._resolve(at)]
+            listed, is_map = self._resolve(call)
+            resolved = [convert_arguments(tool, params) for params in listed]
+            self.limits.enforce("map_items", self._made[place] + len(resolved), f"The number of calls of {call.name}")
         except (ValueError, LimitError) as error:
-            return [Step(call.name, call.params, call.output, error=str(error), status="failed", call=at)]
-        steps = [Step(call.name, params, call.output, call=at) for params in resolved]
+            failed = Step(call.name, call.params, call.output, None, str(error), "failed", 0, place, b"", tool.effects)
+            return _Issued(call, [failed])
+        if is_map or self.machine.loops:
+            self.run.maps.add(place)
+        self._made[place] += len(resolved)
+        steps = [Step(call.name, params, call.output, call=place, effects=tool.effects) for params in resolved]
         for step in steps:
-            step.identity = identity(step.name, step.params)  # now, as the function may change its arguments
-            if earlier := self._finished.get(step.identity):
-                step.result, step.status = earlier.popleft().result, "reused"
-        return steps
+            step.identity = identity(step.name, step.params, tool)  # now, as the function may change its arguments
+            if earlier := self._finished.take(step):
+                step.result, step.status = earlier.result, "reused"
+        return _Issued(call, steps, is_map)
 
-    def _resolve(self, at: int) -> list[dict[str, Any]]:
-        call, values = self.run.calls[at], self._values
+    def _resolve(self, call: Call) -> tuple[list[dict[str, Any]], bool]:
+        values = self.machine.values
 
         def fill(item: Any = None) -> dict[str, Any]:
             filled: dict[str, Any] = substitute(call.params, values, lambda found: follow(found, values, item))
             return filled
 
         if isinstance(call, MapOverValues):
-            self.run.maps.add(at)
             params = fill()
-            return [params | {call.over: item} for item in params[call.over]]
+            return [params | {call.over: item} for item in params[call.over]], True
         source = next((mapped for found in references_in(call.params, values) if (mapped := found.mapped)), None)
         if not source:
-            return [fill()]
-        self.run.maps.add(at)
-        items = follow(source, values)
+            return [fill()], False
+        items = rows_of(follow(source, values))
         if isinstance(items, str | bytes | Mapping) or not isinstance(items, Collection):
             raise ValueError(f"{source} is {type(items).__name__}, and [*] needs a list")
         self.limits.enforce("map_items", len(items), f"The number of items in {source}")
-        return [fill(item) for item in items]
+        return [fill(item) for item in items], True
 
-    def _bind(self, group: dict[int, list[Step]]) -> None:
-        for at, steps in group.items():
-            if (name := self.run.calls[at].output) and all(step.ok for step in steps):
-                value = [step.result for step in steps] if at in self.run.maps else steps[0].result
-                self._values[name] = self.run.outputs[name] = value
-
-
-def identity(name: str, params: Mapping[str, Any]) -> bytes:
-    """Equal for calls with the same name and resolved arguments."""
-    return hashlib.blake2b(to_json([name, params], sort_keys=True).encode(), digest_size=16).digest()
+    def _bind(self) -> None:
+        for issued in self._group:
+            if not (name := issued.call.output):
+                continue
+            if not all(step.ok for step in issued.steps):
+                self.machine.unknown |= {name, issued.into or name}
+                continue
+            results = [step.result for step in issued.steps]
+            self.machine.bind(name, results if issued.is_map else results[0])
+            if issued.into:
+                self.machine.values[issued.into].append(self.machine.values[name])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.errors import suggest
-from easy_fnc.values import declared_fields, map_text, to_text
+from easy_fnc.values import declared_fields, map_text, rows_of, to_text
 
 IDENTIFIER = r"[^\W\d]\w*"
 _KEY = r"[\w@](?:[^.$\[\]\n]*[\w)%])?"
@@ -84,11 +84,13 @@ def substitute(value: Any, names: Container[str], lookup: Callable[[Reference], 
 
 def follow(reference: Reference, outputs: Mapping[str, Any], item: Any = None) -> Any:
     """The value of a reference, with `item` standing for its `[*]`. Raises ValueError if the path leads nowhere."""
+    if reference.name not in outputs:
+        raise ValueError(f"{reference.name} has no value, as the line that sets it did not run")
     value, path = outputs[reference.name], reference.path
     if None in path:
         value, path = item, path[path.index(None) + 1 :]
     for part in path:
-        members = declared_fields(value)
+        members = declared_fields(value := rows_of(value))
         if members is not None and part not in members and not isinstance(value, tuple):
             part = next((key for key in members if str(key) == str(part)), part)
         if members is not None and part in members:

@@ -1,19 +1,29 @@
 """What every planner is given, and what they share."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import groupby
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
+from easy_fnc import tracing
 from easy_fnc.backends import Backend, Completion, OnText, Prompt
-from easy_fnc.conversation import Turn
+from easy_fnc.conversation import ModelCall, Turn
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
 from easy_fnc.parsing import Reply
-from easy_fnc.plan import Run
-from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.output import Output
+from easy_fnc.planners.results import outcomes, shown
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Toolbox
-from easy_fnc.values import shorten, to_json
+
+__all__ = ["Draft", "Model", "Planner", "Situation", "outcomes", "shown", "times_to_tell"]
+
+# Any penalty would punish the very names and values that a call must copy, and some models ship with one.
+GREEDY = {"temperature": 0, "repeat_penalty": 1.0, "presence_penalty": 0, "frequency_penalty": 0}
+
+
+def _nothing(*_: object) -> None:
+    pass
 
 
 @dataclass
@@ -29,6 +39,11 @@ class Situation:
     result_chars: int = Limits.result_chars
     replans: int = 0  # how many this turn has used
     offered: Toolbox | None = None  # the shortlist, chosen once a turn
+    is_blind: bool = False  # nothing will run, so the whole plan is wanted at once
+    is_time_given: bool = False
+    output: Output | None = None
+    check: Callable[[], None] = _nothing  # raises once the turn has been called off
+    report: Callable[[str], Any] = _nothing  # hears what the model is busy with
 
 
 @dataclass
@@ -39,12 +54,18 @@ class Draft(Reply):
     problems: list[str] = field(default_factory=list)
     asks: bool = False
     streamed: bool = False
+    named: dict[str, list[Any]] = field(default_factory=dict)  # effects and values settled with no result in view
 
 
 class Planner(Protocol):
+    most_functions: ClassVar[int]  # beyond this many, or what fits, it is shown only the `nearest`
+    nearest: ClassVar[int]
+
     def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft: ...
 
     def answer(self, situation: Situation, on_text: OnText | None = None) -> str: ...
+
+    def warm_up(self, situation: Situation) -> None: ...
 
 
 @dataclass
@@ -57,20 +78,27 @@ class Model:
     options: dict[str, Any] = field(default_factory=dict)  # on top of the template's
     prompt_tokens: int = 0  # in all, so far
     generated_tokens: int = 0
+    situation: Situation | None = None  # whose turn is charged for each request
 
     def generate(self, on_text: OnText | None = None, **parts: Any) -> Completion:
-        # A repeat penalty would punish the very names and values that a call must copy.
-        options = {"temperature": 0, "repeat_penalty": 1.0, **self.template.settings.options, **self.options}
+        options = {**GREEDY, **self.template.settings.options, **self.options}
         if stop := options.pop("stop", None):
-            parts.setdefault("stop", stop)
+            parts.setdefault("stop", [stop] if isinstance(stop, str) else stop)
         parts.setdefault("max_tokens", self.limits.reply_tokens)
-        completion = self.backend.generate(Prompt(options=options, **parts), on_text)
-        self.prompt_tokens += completion.prompt_tokens
-        self.generated_tokens += completion.generated_tokens
-        return completion
+        prompt, situation, started = Prompt(options=options, **parts), self.situation, time.perf_counter()
+        if situation:
+            situation.check()
+        with tracing.model_span(self.backend.info.name) as report:
+            reply = self.backend.generate(prompt, on_text)
+            report({"gen_ai.usage.input_tokens": reply.prompt_tokens, "gen_ai.usage.output_tokens": reply.generated_tokens})
+        self.prompt_tokens += reply.prompt_tokens
+        self.generated_tokens += reply.generated_tokens
+        if situation:
+            _charge(situation.turn, ModelCall(prompt, reply, time.perf_counter() - started))
+        return reply
 
     def whole(self, on_text: OnText | None = None, **parts: Any) -> Completion:
-        """Like `generate`, but a reply that was cut by length is an error."""
+        """Like `generate`, but a reply that is empty or was cut by length is an error."""
         completion = self.generate(on_text, **parts)
         if completion.cut and completion.prompt_tokens + completion.generated_tokens >= self.backend.info.context:
             raise (BackendError if on_text and completion.text else ContextError)(
@@ -82,30 +110,27 @@ class Model:
                 f"The reply was cut off at its length limit of {self.limits.reply_tokens:,} tokens, so it was not "
                 f"used. Ask for less, or raise {variable('reply_tokens')}."
             )
+        if not completion.text.strip() and not completion.tool_calls:
+            raise BackendError(
+                f"{self.backend.info.name} {'only thought, and gave no' if completion.thinking else 'gave an empty'} "
+                "reply. Ask again, or try another --template; `easy-fnc doctor` finds what suits the model."
+            )
         return completion
 
 
-def shown(value: Any, limit: int) -> str:
-    """A result as the model reads it: one line of JSON."""
-    return str(defuse(shorten(to_json(value), limit)))
+def _charge(turn: Turn, call: ModelCall) -> None:
+    turn.model_calls.append(call)
+    turn.usage.requests += 1
+    turn.usage.prompt_tokens += call.completion.prompt_tokens
+    turn.usage.generated_tokens += call.completion.generated_tokens
+    turn.usage.seconds += call.seconds
 
 
-def outcomes(run: Run, limit: int) -> list[dict[str, Any]]:
-    """For templates: each call's `name` and `output`, and its `result` as JSON text or its `error`."""
-    by_call = {at: list(steps) for at, steps in groupby(run.steps, lambda step: step.call)}
-    found = []
-    for at, call in enumerate(run.calls):
-        steps = by_call.get(at, [])
-        results = [step.result for step in steps if step.ok]
-        error = next((step.error or step.status for step in steps if not step.ok), None)
-        if error and results:
-            error = f"{len(results)} of {len(steps)} items finished, then: {error}"
-        found.append(
-            {
-                "name": call.name,
-                "output": call.output,
-                "result": None if error else shown(results if at in run.maps or not results else results[0], limit),
-                "error": error and defuse(shorten(" ".join(error.split()), limit)),
-            }
-        )
-    return found
+def times_to_tell(turns: list[Turn]) -> list[str]:
+    """Each turn's time, where it is news. Earlier turns keep theirs, so the prompt only grows."""
+    told, last = [], ""
+    for turn in turns:
+        text = f"{turn.at:%A %Y-%m-%d %H:%M}" if turn.at else last
+        told.append("" if text == last else text)
+        last = text
+    return told

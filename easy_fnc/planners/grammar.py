@@ -3,33 +3,37 @@
 It keeps to the keywords that llama.cpp's grammar converter honours. The check still has the last word.
 """
 
+from easy_fnc.backends.schema_limits import fits_a_grammar
 from easy_fnc.schemas import Schema, branches, choices, fields, item_schema
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.values import to_json
 
 _ANYTHING: Schema = {"type": ["string", "number", "boolean", "null", "array", "object"]}
 _REFERENCE: Schema = {"$ref": "#/$defs/r"}
 _DEEPEST = 2
-# Ollama cuts a long grammar without saying so, and may then crash. Past this size only the names are held.
-_LARGEST = 6_000
+_PROGRAM: Schema = {"type": "object", "properties": {"python": {"type": "string"}}, "required": ["python"]}
 
 
-def plan_schema(toolbox: Toolbox, must_call: bool = False) -> Schema:
-    calls = {f"c{at}": _call({"const": tool.name}, _params(tool)) for at, tool in enumerate(toolbox)}
-    if len(to_json(calls)) > _LARGEST:
-        calls = {"c": _call({"enum": toolbox.names}, {"type": "object"})}
-    listed = {"type": "array", "items": {"anyOf": [{"$ref": f"#/$defs/{name}"} for name in calls]}}
-    return {
-        "type": "object",
-        "properties": {"thoughts": {"type": "string"}, "calls": listed | ({"minItems": 1} if must_call else {})},
-        "required": ["thoughts", "calls"],
-        "additionalProperties": False,
-        "$defs": {
+def plan_schema(toolbox: Toolbox, must_call: bool = False, or_else: Schema | None = None) -> Schema:
+    """Where the whole schema would be too long, only the functions' names are held."""
+    exact = {f"c{at}": _call({"const": tool.name}, _params(tool)) for at, tool in enumerate(toolbox)}
+    for calls in (exact, {"c": _call({"enum": toolbox.names}, {"type": "object"})}):
+        entries = {"anyOf": [{"$ref": f"#/$defs/{name}"} for name in (*calls, "p")]}
+        listed = {"type": "array", "items": entries} | ({"minItems": 1} if must_call else {})
+        plan = {
+            "type": "object",
+            "properties": {"thoughts": {"type": "string"}, "calls": listed},
+            "required": ["thoughts", "calls"],
+            "additionalProperties": False,
+        }
+        shared = {
             "r": {"type": "string", "pattern": "^[$][a-zA-Z_][a-zA-Z0-9_.* \\[\\]]*[$]$"},
             "o": {"type": "string", "pattern": "^[a-zA-Z_][a-zA-Z0-9_]*$"},
-            **calls,
-        },
-    }
+            "p": _PROGRAM | {"additionalProperties": False},
+        }
+        schema = ({"anyOf": [plan, or_else]} if or_else else plan) | {"$defs": shared | calls}
+        if fits_a_grammar(schema):
+            break
+    return schema
 
 
 def _call(name: Schema, params: Schema) -> Schema:

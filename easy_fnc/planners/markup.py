@@ -7,13 +7,12 @@ prevents that, and is taken out again from whatever the model copies.
 import re
 from typing import Any
 
-from easy_fnc.values import map_text
-
 _GAP = "\u200b"
 _MARKUP = re.compile(
     r"<(?=[|｜]|<\w+>>|<?/?(?:s|bos|eos|pad|unk|SYS|think|thinking|escape|image|tools?|reasoning|function\w*|"
     r"functioncall|parameter|invoke|TOOLCALL|\w+[_:]\w+)[>=]|\w+\|>)|\[(?=/?(?:INST|THINK|ARGS|IMG|[A-Z]+_[A-Z_]+)\])"
 )
+_DEFUSED = re.compile(rf"(?<=[<\[])(?:{_GAP}|\\u200b)")  # in an expression it is spelt as an escape
 
 
 def defuse(value: Any) -> Any:
@@ -25,4 +24,8 @@ def defuse(value: Any) -> Any:
 
 
 def restore(value: Any) -> Any:
-    return map_text(value, lambda text: text.replace(f"<{_GAP}", "<").replace(f"[{_GAP}", "["))
+    if isinstance(value, dict):
+        return {restore(key): restore(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [restore(item) for item in value]
+    return _DEFUSED.sub("", value) if isinstance(value, str) else value

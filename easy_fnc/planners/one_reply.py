@@ -1,133 +1,170 @@
-"""The planner for capable models: the whole plan in one reply."""
+"""The planner for capable models: a whole plan in one reply, and another once it has seen the results."""
 
 import re
+import sys
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from easy_fnc.backends import Completion, Message, OnText
-from easy_fnc.conversation import Turn
+from easy_fnc.conversation import Turn, outputs_of
 from easy_fnc.errors import ParseError
 from easy_fnc.parsing import parse_reply
+from easy_fnc.parsing.program_text import calls_a_function
 from easy_fnc.parsing.shapes import calls_from
-from easy_fnc.plan import Run
+from easy_fnc.plan import Call, Run
+from easy_fnc.plan.calls import EXPRESSION
+from easy_fnc.plan.entries import Computed, read_entry
 from easy_fnc.plan.references import escape
-from easy_fnc.planners.base import Draft, Model, Situation, outcomes, shown
+from easy_fnc.plan.spelling import program_lines
+from easy_fnc.planners.base import Draft, Model, Situation, times_to_tell
 from easy_fnc.planners.grammar import plan_schema
 from easy_fnc.planners.markup import defuse, restore
+from easy_fnc.planners.results import outcomes, result_text, shown
+from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.values import jsonable, shorten, to_json
+
+_CODE_AMONG_PROSE = "The reply mixes words and code. To run the code, send it alone; or else answer without it."
 
 
 class OneReplyPlanner:
+    most_functions: ClassVar[int] = sys.maxsize
+    nearest: ClassVar[int] = 12
+
     def __init__(self, model: Model) -> None:
         self.model, self.template = model, model.template
         self.settings = model.template.settings
 
+    def warm_up(self, situation: Situation) -> None:
+        pass  # a hosted model would charge for it
+
     def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft:
-        messages, parts = self._messages(situation), dict[str, Any]()
-        if self.settings.native:
-            parts = {"tools": defuse(situation.toolbox.openai()), "require_tool": situation.must_call}
-        elif self.model.backend.info.schemas and self.settings.chains:
-            # A model that writes tags is left free until it has shown that it needs holding.
-            held = self.settings.constrain or situation.rejected or situation.must_call
-            parts = {"schema": plan_schema(situation.toolbox, situation.must_call)} if held else {}
-        # Text that may turn out to be calls is not streamed, unless the backend keeps the two apart.
-        stream = _ProseOnly(on_text) if self.settings.native and on_text else None
-        completion = self.model.whole(stream, messages=messages, **parts)
-        draft = self._read(completion, situation)
-        if stream and stream.passed and not draft.calls and not draft.problems:
-            stream.finish(draft.text)
-            draft.streamed = True
+        parts = self._constraint(situation)
+        may_be_answer = "schema" not in parts and (self.settings.native or situation.turn.runs)
+        stream = ProseOnly(on_text) if may_be_answer and on_text else None
+        draft = self._read(self.model.whole(stream, messages=self.messages(situation), **parts), situation)
+        if not draft.calls and not draft.problems:
+            code = "".join(re.findall(r"(?s)```(.*?)```", draft.text))
+            if calls_a_function(code, situation.toolbox) and not situation.rejected:
+                draft.problems = [_CODE_AMONG_PROSE]
+            elif stream and stream.passed:
+                stream.finish(draft.text)
+                draft.streamed = True
         return draft
 
+    def _constraint(self, situation: Situation) -> dict[str, Any]:
+        if self.settings.native:
+            return {"tools": defuse(situation.toolbox.openai()), "require_tool": situation.must_call}
+        if not (self.model.backend.info.schemas and self.settings.chains):
+            return {}
+        # A model that writes tags is left free until it has shown that it needs holding. So is any model once a plan
+        # has gone well, as its reply is then most often the answer.
+        went_well = bool(situation.turn.runs) and situation.turn.ok
+        if (self.settings.constrain and not went_well) or situation.rejected or situation.must_call:
+            return {"schema": plan_schema(situation.toolbox, situation.must_call)}
+        if went_well and situation.output:
+            return {"schema": plan_schema(situation.toolbox, or_else=situation.output.schema)}
+        return {}
+
     def answer(self, situation: Situation, on_text: OnText | None = None) -> str:
-        messages = self._messages(replace(situation, rejected=[]))
-        if not self.settings.native and self.settings.chains and situation.toolbox:
-            if situation.turn.runs:
-                messages[-1]["content"] += f"\n{self.template.say('ask_for_answer')}"
-            else:
-                messages.append({"role": "assistant", "content": self.template.say("calls", [])})
-                messages.append({"role": "user", "content": self.template.say("ask_for_answer")})
-        stream = _ProseOnly(on_text) if on_text else None
+        messages = self.messages(replace(situation, rejected=[]), is_last=True)
+        stream = ProseOnly(on_text) if on_text else None
         draft = self._read(self.model.whole(stream, messages=messages), situation)
-        text = draft.written.strip() if draft.calls or draft.problems else draft.text or draft.thoughts
+        text = draft.text or draft.thoughts
+        if not situation.toolbox and (draft.calls or draft.problems):
+            text = restore(draft.written.strip())  # with no functions, nothing is a call
+        elif draft.calls or draft.problems or not text:
+            results = [found for run in situation.turn.runs[-1:] for found in outcomes(run, situation.result_chars)]
+            text = restore(self.template.say("no_answer", results))
         if stream:
             stream.finish(text)
         return text
 
     def _read(self, completion: Completion, situation: Situation) -> Draft:
         written = to_json(completion.tool_calls) if completion.tool_calls else completion.text
+        known = outputs_of([*situation.history, situation.turn])
         try:
             if completion.tool_calls:
-                entries = [
-                    {"name": call.get("name"), "arguments": call.get("arguments")} for call in completion.tool_calls
-                ]
+                entries = [{key: call.get(key) for key in ("name", "arguments")} for call in completion.tool_calls]
                 draft = Draft(calls_from(entries, situation.toolbox), completion.text.strip())
             else:
-                draft = Draft(**vars(parse_reply(written, situation.toolbox, limits=self.model.limits)))
+                draft = Draft(**vars(parse_reply(written, situation.toolbox, limits=self.model.limits, known=known)))
         except ParseError as error:
             return Draft(written=written, problems=[str(error)])
-        calls = [replace(call, params=restore(call.params)) for call in draft.calls]
-        if not self.settings.chains:
+        calls = [read_entry(restore(call.to_dict())) for call in draft.calls]
+        if not self.settings.chains and not draft.program and not any(call.output for call in calls):
             calls = [replace(call, params=escape(call.params)) for call in calls]
         thoughts = "\n".join(filter(None, [completion.thinking.strip(), draft.thoughts]))
-        return Draft(calls, restore(draft.text), thoughts, written)
+        return Draft(calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program))
 
-    def _messages(self, situation: Situation) -> list[Message]:
-        box, say = situation.toolbox, self.template.say
-        system = self.template.system(defuse(box.easyfnc()), defuse(box.openai())) if box else ""
-        system = "\n\n".join(filter(None, [system, defuse(situation.instructions)]))
-        messages: list[Message] = [{"role": "system", "content": system}] if system else []
-        for turn in situation.history:
-            messages += self._turn(turn, situation, len(messages))
-            messages.append({"role": "assistant", "content": say("answer", defuse(turn.answer))})
-        messages += self._turn(situation.turn, situation, len(messages))
+    def messages(self, situation: Situation, is_last: bool = False) -> list[Message]:
+        """With `is_last`, the model is asked for its answer and for no more calls."""
+        box, say, turns = situation.toolbox, self.template.say, [*situation.history, situation.turn]
+        clock = self.settings.clock or ("request" if situation.is_time_given else None)
+        times = [say("time", text) if text and clock else "" for text in times_to_tell(turns)]
+        system = [self.template.system(defuse(box.easyfnc()), defuse(box.openai())) if box else ""]
+        system.append(defuse(situation.instructions))
+        if clock == "system" and any(times):
+            first = next(at for at, text in enumerate(times) if text)
+            system.append(times[first])
+            times[first] = ""
+        messages: list[Message] = []
+        if any(system):
+            messages.append({"role": "system", "content": "\n\n".join(filter(None, system))})
+        for turn, time in zip(turns, times, strict=True):
+            messages += self._turn(turn, time, situation, len(messages))
+            if turn is not situation.turn:
+                messages.append({"role": "assistant", "content": say("answer", defuse(turn.answer))})
         for written, problems in situation.rejected:
             messages.append({"role": "assistant", "content": shorten(written, 2 * situation.result_chars)})
             messages.append({"role": "user", "content": say("rejected", defuse(problems[:20]))})
+        if situation.output and (situation.turn.runs or not box) and not is_last and not self.settings.native:
+            messages[-1]["content"] += f"\n{say('ask_for_output', situation.output.schema)}"
+        if is_last and self._is_prompted(situation):
+            if situation.turn.runs:
+                messages[-1]["content"] = messages[-1]["content"].replace(self._go_on(), say("ask_for_answer"))
+            else:
+                messages.append({"role": "assistant", "content": say("calls", [])})
+                messages.append({"role": "user", "content": say("ask_for_answer")})
         return messages
 
-    def _turn(self, turn: Turn, situation: Situation, serial: int) -> list[Message]:
+    def _is_prompted(self, situation: Situation) -> bool:
+        """Whether the model knows the format from our prompt, and not from its training."""
+        return self.settings.chains and not self.settings.native and bool(situation.toolbox)
+
+    def _go_on(self) -> str:
+        return self.template.say("go_on", self.template.say("ask_for_answer"))
+
+    def _turn(self, turn: Turn, time: str, situation: Situation, serial: int) -> list[Message]:
         # Escaped, so that a model which copies a $name$ from the request copies plain text.
         request = escape(turn.request) if self.settings.chains and situation.toolbox else turn.request
         tools = situation.toolbox.openai() if turn is situation.turn else []
-        messages: list[Message] = [{"role": "user", "content": self.template.say("request", *defuse([request, tools]))}]
+        request = self.template.say("request", *defuse(["\n".join(filter(None, [time, request])), tools]))
+        messages: list[Message] = [{"role": "user", "content": request}]
         for run in turn.runs:
             if self.settings.native:
                 messages += _native_run(run, situation.result_chars, serial + len(messages))
                 continue
-            calls = defuse([jsonable(call.to_dict()) for call in run.calls])
-            results = outcomes(run, situation.result_chars)
-            messages.append({"role": "assistant", "content": self.template.say("calls", calls)})
-            messages.append({"role": "user", "content": self.template.say("results", results)})
+            results = [self.template.say("results", outcomes(run, situation.result_chars))]
+            results += [self._go_on()] if self._is_prompted(situation) else []
+            messages.append({"role": "assistant", "content": self._as_written(run.calls, run.written)})
+            messages.append({"role": "user", "content": "\n".join(results)})
         return messages
+
+    def _as_written(self, calls: list[Call], program: str) -> str:
+        if any(isinstance(call, Computed) for call in calls):
+            return self.template.say("program", defuse(program or "\n".join(program_lines(calls))))
+        return self.template.say("calls", defuse([jsonable(call.to_dict()) for call in calls]))
 
 
 def _native_run(run: Run, limit: int, serial: int) -> list[Message]:
-    steps = {f"call_{serial}_{at}": step for at, step in enumerate(run.steps)}
+    steps = {f"call_{serial}_{at}": step for at, step in enumerate(run.steps) if step.name != EXPRESSION}
     calls = [{"id": key, "name": s.name, "arguments": defuse(jsonable(s.params))} for key, s in steps.items()]
     messages: list[Message] = [{"role": "assistant", "content": "", "tool_calls": calls}] if calls else []
     for key, step in steps.items():
-        content = shown(step.result if step.ok else {"error": step.error}, limit)
+        content = result_text(step, limit) if step.ok else shown({"error": step.error}, limit)
         messages.append({"role": "tool", "content": content, "tool_call_id": key, "name": step.name})
+    values = [found for found in outcomes(run, limit) if found["name"] in ("print", "computing")]
+    if values:
+        lines = (f"{found['output'] or found['name']}: {found['error'] or found['result']}" for found in values)
+        messages.append({"role": "user", "content": "\n".join(lines)})
     return messages
-
-
-class _ProseOnly:
-    """Streams a reply up to its first sign of markup. `finish` sends the rest, once the reply has been parsed."""
-
-    def __init__(self, on_text: OnText) -> None:
-        self.on_text, self.passed, self.pending = on_text, "", ""
-
-    def __call__(self, piece: str) -> None:
-        self.pending += piece
-        if not self.passed:
-            self.pending = re.sub(r"\A\s*(?:<\|answer\|>\s*)?", "", self.pending)
-        markup = r"<(?![\s\d])|\[TOOL" if self.passed else r"<|\A[\[{`]"
-        prose = re.split(markup, self.pending, maxsplit=1)[0].rstrip()
-        if prose:
-            self.passed, self.pending = self.passed + prose, self.pending[len(prose) :]
-            self.on_text(prose)
-
-    def finish(self, text: str) -> None:
-        if rest := text[len(self.passed) :] if text.startswith(self.passed) else f"\n{text}":
-            self.on_text(rest)

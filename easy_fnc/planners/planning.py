@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from easy_fnc.backends import OnText
 from easy_fnc.conversation import Conversation, Listener, outputs_of
-from easy_fnc.errors import ContextError, EasyFncError, PlanError, SetupError, suggest
+from easy_fnc.errors import ContextError, EasyFncError, OutputError, PlanError, SetupError, suggest
 from easy_fnc.plan.check import check_plan
 from easy_fnc.planners.base import Draft, Model, Planner, Situation
 from easy_fnc.planners.guided import GuidedPlanner, NoLogprobs
+from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.one_reply import OneReplyPlanner
-from easy_fnc.planners.shortlist import shortlist
+from easy_fnc.planners.shortlist import nearest_tools
+from easy_fnc.planners.unfounded import invented_identifiers
 
 T = TypeVar("T")
 
-PLANNERS: dict[str, Callable[[Model], Planner]] = {"guided": GuidedPlanner, "one-reply": OneReplyPlanner}
+PLANNERS: dict[str, Any] = {"guided": GuidedPlanner, "one-reply": OneReplyPlanner}
 _SHORTEST_RESULT = 200
 
 
@@ -32,8 +34,17 @@ class Planning:
 
     @property
     def loops(self) -> bool:
-        """Whether the model sees each result and may then call again, for want of references."""
-        return self.name == "one-reply" and not self.model.template.settings.chains
+        """Whether the model makes one step at a time, for want of references."""
+        return isinstance(self._planner(), OneReplyPlanner) and not self.model.template.settings.chains
+
+    def _planner(self) -> Planner:
+        planner: Planner = PLANNERS[self.name](self.model)
+        return planner
+
+    def warm_up(self, situation: Situation) -> None:
+        planner = PLANNERS[self.name](replace(self.model, situation=None))
+        if len(situation.toolbox) <= planner.most_functions:
+            planner.warm_up(situation)
 
     def propose(
         self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None = None
@@ -41,39 +52,67 @@ class Planning:
         """A draft whose calls, if any, have passed the check. One that fails goes back to the model."""
         if not situation.toolbox:
             return Draft()
-        earlier = outputs_of([*conversation.turns, situation.turn])
         try:
             while True:
-                draft = self._fitted(
-                    lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener
-                )
+                draft = self._fitted(lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener)
                 if draft.thoughts:
                     listener.thought(draft.thoughts)
-                try:
-                    check_plan(draft.calls, situation.toolbox, earlier, self.model.limits)
-                except PlanError as error:
-                    draft.problems = error.problems
-                if situation.must_call and not draft.calls and not draft.problems:
-                    draft.problems = ["A function call is required, and the reply holds none."]
-                if not draft.problems:
+                if not (problems := draft.problems or self._problems(draft, situation, conversation)):
                     return draft
-                if situation.replans >= self.model.limits.replans or self.name == "guided":
-                    raise PlanError([*draft.problems, "The model could not mend that. Rephrase, or use a larger one."])
+                if situation.replans >= self.model.limits.replans:
+                    raise PlanError([*problems, "The model could not mend that. Rephrase, or use a larger one."])
                 situation.replans += 1
-                situation.rejected.append((draft.written, draft.problems))
-                listener.notice(f"The plan goes back to the model: {' '.join(draft.problems[:3])}")
+                situation.rejected.append((draft.written, problems))
+                listener.notice(f"The plan goes back to the model: {' '.join(problems[:3])}")
         finally:
             situation.rejected.clear()
+
+    def _problems(self, draft: Draft, situation: Situation, conversation: Conversation) -> list[str]:
+        turns = [*conversation.turns, situation.turn]
+        try:
+            calls = check_plan(draft.calls, situation.toolbox, outputs_of(turns), self.model.limits)
+        except PlanError as error:
+            return error.problems
+        if situation.must_call and not calls:
+            return ["A function call is required, and the reply holds none."]
+        return [] if self.model.backend.info.scripted else invented_identifiers(calls, situation, turns)
 
     def answer(
         self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None
     ) -> str:
-        planner = PLANNERS[self.name if situation.toolbox else "one-reply"](self.model)
+        planner = self._planner() if situation.toolbox else OneReplyPlanner(self.model)
         return self._fitted(lambda seen: planner.answer(seen, on_text), situation, conversation, listener)
+
+    def typed_answer(
+        self, text: str, situation: Situation, conversation: Conversation, listener: Listener, _: OnText | None
+    ) -> tuple[str, Any]:
+        """The answer and its value, as `situation.output` wants it. `text` is the planner's own answer, if any."""
+        assert (output := situation.output)
+        say, failed = self.model.template.say, list[tuple[str, str]]()
+
+        def ask(seen: Situation) -> str:
+            messages = OneReplyPlanner(self.model).messages(replace(seen, toolbox=type(seen.toolbox)(), output=None))
+            if messages[-1]["role"] != "user":
+                messages.append({"role": "user", "content": ""})
+            messages[-1]["content"] = f"{messages[-1]['content']}\n{say('ask_for_output', output.schema)}".strip()
+            for written, problem in failed:
+                messages.append({"role": "assistant", "content": defuse(written)})
+                messages.append({"role": "user", "content": say("output_rejected", defuse(problem))})
+            schema = output.schema if self.model.backend.info.schemas else None
+            return str(restore(self.model.whole(messages=messages, schema=schema).text.strip()))
+
+        while len(failed) <= self.model.limits.replans:
+            text = text or self._fitted(ask, situation, conversation, listener)
+            try:
+                return text, output.read(text)
+            except ValueError as error:
+                failed.append((text, str(error)))
+                text = ""
+        raise OutputError(f"The answer does not fit the output type: {failed[-1][1]}. Simplify it, or use a larger model.")
 
     def _plan(self, situation: Situation, listener: Listener, on_text: OnText | None) -> Draft:
         try:
-            return PLANNERS[self.name](self.model).plan(situation, on_text)
+            return self._planner().plan(situation, on_text)
         except NoLogprobs:
             if self._forced:
                 raise
@@ -85,9 +124,12 @@ class Planning:
         self, ask: Callable[[Situation], T], situation: Situation, conversation: Conversation, listener: Listener
     ) -> T:
         """Old turns go first, then results are shortened. The request is never cut."""
+        self.model.situation, situation.report, forgotten = situation, listener.working, conversation.forgotten
         if situation.offered is None:
             requests = [turn.request for turn in (*conversation.remembered[-1:], situation.turn)]
-            situation.offered = shortlist(situation.toolbox, requests, self.model.backend.info.context, self.name)
+            planner = self._planner()
+            context = self.model.backend.info.context
+            situation.offered = nearest_tools(situation.toolbox, requests, context, planner.nearest, planner.most_functions)
             if len(situation.offered) < len(situation.toolbox):
                 listener.notice(
                     f"The model is shown the {len(situation.offered)} of {len(situation.toolbox)} functions "
@@ -104,4 +146,5 @@ class Planning:
                     situation.result_chars //= 3
                     listener.notice("The context is full: the model is shown less of each result.")
                 else:
+                    conversation.forgotten = forgotten  # leaving them out did not help
                     raise

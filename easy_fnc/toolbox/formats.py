@@ -1,10 +1,14 @@
 """A tool as models and other programs see it."""
 
 import copy
+from collections import deque
+from itertools import islice
 from typing import Any
 
 from easy_fnc.schemas import Schema, choices, fields, item_schema, type_name, without_null
 from easy_fnc.toolbox.tool import Tool
+
+_MOST_FIELDS = 40
 
 
 def openai_tool(tool: Tool) -> dict[str, Any]:
@@ -18,7 +22,7 @@ def easyfnc_entry(tool: Tool) -> dict[str, Any]:
         "description": tool.description,
         "parameters": [_entry(name, schema) for name, schema in tool.properties.items()],
         "required": list(tool.required),
-        "returns": [_entry(f"{tool.name}_output", tool.returns, with_required=False)],
+        "returns": [_entry(f"{tool.name}_output", abridged(tool.returns), with_required=False)],
     }
 
 
@@ -39,3 +43,25 @@ def _entry(name: str, schema: Schema, with_required: bool = True) -> dict[str, A
         if with_required and plain.get("required"):
             entry["required"] = list(plain["required"])
     return entry
+
+
+def abridged(schema: Schema) -> Schema:
+    """A result's schema as far as it is worth its room in a prompt: the outer fields first."""
+    short = dict(schema)
+    room, waiting = _MOST_FIELDS, deque([short])
+    while waiting:
+        node = waiting.popleft()
+        if members := node.get("properties"):
+            kept = {name: dict(member) for name, member in islice(members.items(), room)}
+            room -= len(kept)
+            waiting += kept.values()
+            node["properties"] = kept
+            if len(kept) < len(members):
+                node["description"] = f"{node.get('description', '')} ({len(members) - len(kept):,} fields not shown)".strip()
+        if isinstance(node.get("items"), dict):
+            node["items"] = dict(node["items"])
+            waiting.append(node["items"])
+        for key in {"anyOf", "oneOf"} & node.keys():
+            node[key] = [dict(option) for option in node[key]]
+            waiting += node[key]
+    return short

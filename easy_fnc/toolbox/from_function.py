@@ -3,8 +3,10 @@
 import inspect
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from inspect import Parameter
+from types import MethodType
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,10 +16,11 @@ from easy_fnc.errors import ToolboxError
 from easy_fnc.schemas import Schema, kind_of
 from easy_fnc.toolbox.annotations import adapter_for, evaluate, schema_of
 from easy_fnc.toolbox.descriptions import describe
-from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, infer_safety
+from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, safety
 from easy_fnc.values import jsonable
 
 _EXTRA = "**"
+_MOST_LAYERS = 32
 
 
 def tool_from_function(function: Callable[..., Any]) -> Tool:
@@ -40,15 +43,39 @@ def tool_from_function(function: Callable[..., Any]) -> Tool:
 def _unwrap(function: Any) -> tuple[Any, set[str], dict[str, Any]]:
     """The function behind partials and decorators, the keywords that they fix, and its @tool options."""
     bound: set[str] = set()
-    options = getattr(function, OPTIONS_ATTRIBUTE, {})
-    while isinstance(function, partial):
-        bound |= function.keywords.keys()
-        function = function.func
-        options = options or getattr(function, OPTIONS_ATTRIBUTE, {})
-    function = inspect.unwrap(function)
-    if callable(function) and not (inspect.isroutine(function) or inspect.isclass(function)):
-        function = function.__call__
+    layers = [function]
+    while len(layers) < _MOST_LAYERS and (inner := _wrapped(layers[-1])) is not None:
+        bound |= layers[-1].keywords.keys() if isinstance(layers[-1], partial) else set()
+        layers.append(inner)
+    options: dict[str, Any] = {}
+    for layer in reversed(layers):
+        options |= getattr(layer, OPTIONS_ATTRIBUTE, {})
+    if "confirm" not in options and _encloses_confirm(layers[-1], _MOST_LAYERS):
+        options["confirm"] = True
+    function = layers[-1]
     return function, bound, options
+
+
+def _wrapped(function: Any) -> Any:
+    if isinstance(function, partial):
+        return function.func
+    if hasattr(function, "__wrapped__"):
+        inner = function.__wrapped__
+        return MethodType(inner, function.__self__) if inspect.ismethod(function) else inner
+    return None if inspect.isroutine(function) or inspect.isclass(function) else function.__call__
+
+
+def _encloses_confirm(function: Any, depth: int) -> bool:
+    """A decorator without functools.wraps keeps the marked function only in its closure, and a class in a field."""
+    held = [*getattr(getattr(function, "__self__", None), "__dict__", {}).values()] * (function.__name__ == "__call__")
+    for cell in getattr(function, "__closure__", None) or ():
+        with suppress(ValueError):  # not assigned yet
+            held.append(cell.cell_contents)
+    return any(
+        getattr(inner, OPTIONS_ATTRIBUTE, {}).get("confirm") or (depth and _encloses_confirm(inner, depth // 2))
+        for inner in held
+        if inspect.isroutine(inner)
+    )
 
 
 def _place(function: Any) -> str:
@@ -92,7 +119,7 @@ def _build(function: Callable[..., Any], inner: Any, name: str, bound: set[str],
         parallel=options.get("parallel", False),
         timeout=options.get("timeout"),
         thread=threading.get_ident(),
-        **infer_safety(name, options.get("effects"), options.get("confirm")),
+        **safety(name, options.get("effects"), options.get("confirm"), said.summary, inner),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from easy_fnc.errors import ToolboxError
 from easy_fnc.schemas import Schema, from_type_name, normalize, without_null
-from easy_fnc.toolbox.tool import Tool, infer_safety
+from easy_fnc.toolbox.tool import Tool, safety
 from easy_fnc.values import jsonable, shorten, to_json
 
 
@@ -38,9 +38,8 @@ def tool_from_schema(
         return partial(_validate, Draft202012Validator(schema))
 
     description = " ".join(str(entry.get("description") or "").split())
-    return Tool(
-        name, description, parameters, returns, invoke, validators, source, **infer_safety(name, *[changes] * 2)
-    )
+    marks = safety(name, changes, changes, description)
+    return Tool(name, description, parameters, returns, invoke, validators, source, **marks)
 
 
 def _parameters(entry: Mapping[str, Any]) -> Schema:

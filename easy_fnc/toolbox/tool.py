@@ -1,6 +1,5 @@
 """A tool: something that a plan can call."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,22 +7,14 @@ from typing import Any, TypeVar, overload
 
 from easy_fnc.errors import ToolboxError
 from easy_fnc.schemas import Schema
+from easy_fnc.toolbox.effects import Verdict, destroys, judge
+from easy_fnc.toolbox.names import split_name
+
+__all__ = ["OPTIONS_ATTRIBUTE", "Tool", "infer_safety", "safety", "split_name", "tool"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS_ATTRIBUTE = "__easy_fnc__"
-
-_DESTROYS = "delete|remove|drop|destroy|erase|purge|wipe|truncate|clear|kill|terminate|uninstall|revoke|unlink|rm|del"
-_CHANGES = (
-    "send|write|book|create|update|set|save|post|put|patch|pay|buy|sell|order|reorder|refund|cancel|transfer|move|"
-    "rename|copy|upload|publish|insert|append|edit|modify|change|schedule|reschedule|reserve|submit|assign|approve|"
-    "reject|invite|notify|email|mail|message|reply|forward|share|charge|deposit|withdraw|start|stop|restart|turn|"
-    "switch|toggle|enable|disable|lock|unlock|close|run|execute|install|deploy|register|subscribe|unsubscribe|"
-    "enroll|renew|mark|archive|place|play|reset|grant|issue|store|record|log|push|commit|merge|add|make|apply"
-)
-_READS = "get|list|find|search|read|show|fetch|check|count|is|has|lookup|look|describe|calculate|compute|convert"
-# These verbs are as often nouns or arithmetic, so they count only at the start of a longer name.
-_AMBIGUOUS = "add|log|make|apply|order|message|email|mail|record|store|issue|place|book|set|post|run|start|stop|change"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +31,7 @@ class Tool:
     parallel: bool = False
     timeout: float | None = None
     thread: int | None = None  # where the function was loaded
+    verdict: Verdict | None = None  # why `effects` is as it is
 
     @property
     def properties(self) -> dict[str, Schema]:
@@ -55,23 +47,18 @@ class Tool:
         return parameter in self.properties or self.parameters.get("additionalProperties", False) is not False
 
 
-def split_name(name: str) -> list[str]:
-    """The lower-case words of a snake_case, camelCase or dotted name."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+def safety(name: str, effects: bool | None, confirm: bool | None, *evidence: Any) -> dict[str, Any]:
+    """A tool's `effects`, `confirm` and `verdict`. What is unset is inferred; `evidence` is for `judge`."""
+    confirm = destroys(name) if confirm is None else confirm
+    verdict = judge(name, *evidence) if effects is None else Verdict(effects, "it is marked so")
+    if effects is None and confirm and not verdict.effects:
+        verdict = Verdict(True, "it asks first")
+    return {"effects": verdict.effects, "confirm": confirm, "verdict": verdict}
 
 
 def infer_safety(name: str, effects: bool | None = None, confirm: bool | None = None) -> dict[str, Any]:
     """`effects` and `confirm`, from the name where they are unset."""
-    words = split_name(name.rpartition(".")[2]) or [""]
-    if confirm is None:
-        confirm = bool(re.fullmatch(_DESTROYS, words[0]))
-    if effects is None:
-        verbs = [word for at, word in enumerate(words) if (at == 0 and words[1:]) or not re.fullmatch(_AMBIGUOUS, word)]
-        if words[0] not in ("add", "log"):
-            verbs += words[: len(words) == 1]
-        changes = any(re.fullmatch(f"{_CHANGES}|{_DESTROYS}", verb) for verb in verbs)
-        effects = confirm or (changes and not re.fullmatch(_READS, words[0]))
-    return {"effects": effects, "confirm": confirm}
+    return {key: value for key, value in safety(name, effects, confirm).items() if key != "verdict"}
 
 
 @overload
@@ -99,20 +86,23 @@ def tool(
 
     Args:
         name: What the model calls it.
-        effects: It changes something. Unset, this is inferred from the name.
+        effects: It changes something. Unset, this is inferred from its source, its name and its docstring.
         confirm: Ask before each call. The default for names such as delete_file.
         parallel: It may overlap with other such calls, on another thread.
         timeout: Seconds that one call may take.
     """
     if timeout is not None and not timeout > 0:
         raise ToolboxError(f"@tool(timeout={timeout!r}) needs a positive number of seconds.")
-    options = {"name": name, "effects": effects, "confirm": confirm, "parallel": parallel, "timeout": timeout}
+    options = {"name": name, "effects": effects, "confirm": confirm, "parallel": parallel or None, "timeout": timeout}
+    options = {key: value for key, value in options.items() if value is not None}
 
     def mark(target: Any) -> Any:
-        if not callable(target):
+        if not callable(target) and not isinstance(target, classmethod):
             raise ToolboxError(f"@tool takes its options by keyword: write @tool(name={target!r}).")
         try:
-            setattr(target, OPTIONS_ATTRIBUTE, options)
+            # The function is marked, as a class hands that out in place of its staticmethod.
+            holder = target.__func__ if isinstance(target, staticmethod | classmethod) else target
+            setattr(holder, OPTIONS_ATTRIBUTE, getattr(holder, OPTIONS_ATTRIBUTE, {}) | options)
         except AttributeError:  # bound methods and built-ins take no attributes
             return mark(partial(target))
         return target

@@ -1,116 +1,70 @@
-"""The two things that the model is asked: which of these comes next, and what value goes here."""
+"""The two things that the model is asked: which of these comes next, and what to write here."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from easy_fnc.backends import Completion, Message
-from easy_fnc.errors import BackendError, LimitError
-from easy_fnc.limits import variable
+from easy_fnc.errors import BackendError
 from easy_fnc.planners.base import Model
+from easy_fnc.planners.markup import restore
 
-T = TypeVar("T", bound=Hashable)
-
-_WORTH_A_REQUEST = 0.08  # a less likely token's share is split evenly among the options that it begins
-_UNSEEN = 1e-4
+_WORTH_A_REQUEST = 0.1  # of the likeliest token; a less likely one's chance is split evenly among what it begins
+_TELLING_LETTERS = 3  # a shorter start of a word may as well begin another word
 
 
 class NoLogprobs(BackendError):
     """The backend cannot rank the next token."""
 
 
-class NotRemembered(Exception):
-    """A closed oracle was asked something new."""
-
-
 class Oracle:
-    """Answers are remembered, so that a search may walk the same text again for nothing."""
-
     def __init__(self, model: Model, messages: list[Message]) -> None:
         self.model, self.messages = model, messages
-        self._replies: dict[tuple[str, tuple[str, ...]], Completion] = {}
-        self.closed = False
 
-    @property
-    def requests(self) -> int:
-        return len(self._replies)
+    def aside(self, written: str, question: str) -> "Oracle":
+        """For a side question. It extends the prompt, so the server keeps all that it has read."""
+        asked: list[Message] = [{"role": "assistant", "content": written}, {"role": "user", "content": question}]
+        return Oracle(self.model, [*self.messages, *asked])
 
-    @property
-    def effort(self) -> float:
-        """Roughly the time taken so far, in requests."""
-        return sum(1 + reply.generated_tokens // 4 for reply in self._replies.values())
-
-    def surprise(self, text: str, options: Mapping[T, Sequence[str]]) -> dict[T, float]:
-        """For each option, with its spellings: how much less likely it is to follow `text` than the likeliest."""
-        spellings = [(text + spelling, option) for option, spelt in options.items() for spelling in spelt]
-        shares = self._shares(spellings, 0, 1.0)
-        most = max(shares.values())
-        return {option: math.log(most / max(shares.get(option, 0), _UNSEEN * most)) for option in options}
-
-    def chance(self, text: str, continuation: str) -> float:
-        """The probability that `continuation` follows, rather than anything else."""
-        fitting = (p for token, p in self.next_tokens(text).items() if _agree(token, continuation) and token != " ")
-        return min(max(sum(fitting), _UNSEEN), 1 - _UNSEEN)
-
-    def write(self, text: str, stop: Sequence[str], max_tokens: int) -> tuple[str | None, float]:
-        """What follows, up to a stop, and the model's doubt about how it begins. None if it does not end."""
-        reply = self._ask(text, tuple(stop), max_tokens)
-        return None if reply.cut else reply.text, -max(reply.first_tokens.values(), default=0.0)
-
-    def _shares(self, spellings: list[tuple[str, T]], settled: int, weight: float) -> dict[T, float]:
-        """Splits `weight` among the options, one token at a time. Their first `settled` characters are given."""
-        options = dict.fromkeys(option for _, option in spellings)
-        evenly = dict.fromkeys(options, weight / len(options))
-        if len(options) == 1 or weight < _WORTH_A_REQUEST or any(len(text) <= settled for text, _ in spellings):
-            return evenly
-        cut = _last_boundary([text for text, _ in spellings], settled)
-        ranked = self.next_tokens(spellings[0][0][:cut])
-        groups = {token: [entry for entry in spellings if _agree(token, entry[0][cut:])] for token in ranked}
-        total = sum(ranked[token] for token, group in groups.items() if group)
-        if not total:
-            return evenly
-        shares: dict[T, float] = defaultdict(float)
-        for token, group in groups.items():
-            if group:
-                for option, share in self._shares(group, cut + len(token), weight * ranked[token] / total).items():
-                    shares[option] += share
-        return shares
-
-    def next_tokens(self, text: str) -> dict[str, float]:
-        reply = self._ask(text, (), 1)
-        # Some servers rank nothing when the reply ends at once.
-        if not reply.first_tokens and (reply.text or self.requests == 1):
+    def write(self, text: str, stop: Sequence[str] = ("\n",), max_tokens: int | None = None) -> Completion:
+        """What follows `text`, which must end where a token does: never on a space."""
+        most = max_tokens or self.model.limits.reply_tokens
+        reply = self.model.generate(messages=self.messages, prefill=text, stop=stop, max_tokens=most, logprobs=True)
+        if reply.text and not reply.first_tokens and most == 1:
             raise NoLogprobs("The server gives no log-probabilities, which guided planning needs. Use one-reply.")
-        return {token: math.exp(logprob) for token, logprob in reply.first_tokens.items()}
+        reply.text = restore(reply.text)
+        return reply
 
-    def _ask(self, text: str, stop: tuple[str, ...], max_tokens: int) -> Completion:
-        if (text, stop) not in self._replies:
-            if self.closed:
-                raise NotRemembered
-            if self.requests >= self.model.limits.reply_tokens:
-                raise LimitError(
-                    f"The plan was not finished after {self.requests:,} choices, so nothing ran. "
-                    f"Ask for less, or raise {variable('reply_tokens')}."
-                )
-            self._replies[text, stop] = self.model.generate(
-                messages=self.messages, prefill=text, stop=stop, max_tokens=max_tokens, logprobs=True
-            )
-        return self._replies[text, stop]
+    def chances(self, text: str, options: Iterable[str]) -> dict[str, float]:
+        """The probability that each option follows, likeliest first. What is left of 1 belongs to none of them."""
+        found = dict.fromkeys(options, 0.0)
+        self._spread(text, "", list(found), 1.0, found)
+        return dict(sorted(found.items(), key=lambda entry: -entry[1]))
+
+    def best(self, text: str, options: Iterable[str]) -> str:
+        options = list(options)
+        return next(iter(self.chances(text, options) if options[1:] else options))
+
+    def share(self, yes: str, no: str) -> float:
+        """How far the reply leans to the first of two words."""
+        found = self.chances("", (yes, no))
+        return found[yes] / (sum(found.values()) or 1)
+
+    def _spread(self, text: str, start: str, options: list[str], chance: float, found: dict[str, float]) -> None:
+        ranked = {token: math.exp(logprob) for token, logprob in self.write(text + start, (), 1).first_tokens.items()}
+        groups = {token: [option for option in options if _agree(start + token, option)] for token in ranked if token.strip()}
+        most = max((ranked[token] for token, group in groups.items() if group), default=0)
+        for token, group in groups.items():
+            longer = start + token
+            is_open = [option for option in group if len(option) > len(longer)]
+            is_vague = len(group) > 1 or any(len(longer.strip()) < _TELLING_LETTERS and o[len(longer)].isalpha() for o in is_open)
+            if is_open and is_vague and ranked[token] >= _WORTH_A_REQUEST * most:
+                self._spread(text, longer, group, chance * ranked[token], found)
+            else:
+                for option in group:
+                    found[option] += chance * ranked[token] / len(group)
 
 
-def _agree(token: str, rest: str) -> bool:
-    return bool(token) and (rest.startswith(token) or token.startswith(rest))
-
-
-def _last_boundary(texts: list[str], least: int) -> int:
-    """The end of the longest shared start at which a token can end: a model goes astray in the middle of one."""
-    differ = (at for at, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1)
-    cut = next(differ, min(map(len, texts)) - 1)
-    while cut > least and not all(_ends_token(text[cut - 1], text[cut]) for text in texts):
-        cut -= 1
-    return max(cut, least)
-
-
-def _ends_token(last: str, following: str) -> bool:
-    return last != " " and (following == " " or last.isalnum() != following.isalnum())
+def _agree(written: str, option: str) -> bool:
+    """A token may run on past an option, but not into a longer word."""
+    runs_on = written.startswith(option) and not (option[-1].isalnum() and written[len(option) :][:1].isalnum())
+    return option.startswith(written) or runs_on

@@ -1,105 +1,85 @@
 """The guided planner's messages. Each prompt extends the one before, so the server reads little that is new."""
 
-from collections import Counter
-from datetime import date
 from typing import Any
 
 from easy_fnc.backends import Message
 from easy_fnc.conversation import Turn
 from easy_fnc.plan import Run
-from easy_fnc.planners.base import Situation, outcomes
-from easy_fnc.planners.guided.expressions import Past, spell
+from easy_fnc.plan.spelling import identifier, literal, program_lines
+from easy_fnc.planners.base import Situation, times_to_tell
 from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.results import outcomes
 from easy_fnc.schemas import Schema, choices, fields, item_schema, type_name, without_null
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Tool
-from easy_fnc.values import jsonable, shorten
+from easy_fnc.toolbox.formats import abridged
+from easy_fnc.values import shorten
 
-CHAT = "chat"
 _FORMS = {"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DDTHH:MM:SS"}
 
 
-class Transcript:
-    def __init__(self, template: Template, situation: Situation, past: Past) -> None:
-        self.template, self.situation, self.past = template, situation, past
-        self.opening, self.separator = template.data("call_opening"), template.data("call_separator")
-        self.chat = CHAT
-        while self.chat in situation.toolbox:
-            self.chat += "_only"
-
-    def messages(self, history: list[Turn], request: str) -> list[Message]:
-        """Up to the request, and the runs that it has had."""
-        say, situation = self.template.say, self.situation
-        messages = [_message("system", say("guided_system", defuse(situation.instructions)))]
-        listed = say("guided_functions", self.template.data("example_functions"), CHAT)
-        for example in self.template.data("examples"):
-            messages.append(_message("user", say("guided_request", example["request"], listed)))
-            messages.append(self.calls(self.separator.join(example["calls"])))
-            if "answer" in example:
-                messages.append(_message("user", say("guided_results", example.get("results", []))))
-                messages.append(_message("assistant", example["answer"]))
-            listed = ""
-        listed = say("guided_functions", [defuse(describe(tool)) for tool in situation.toolbox], self.chat)
-        for turn in history:
-            messages.append(_message("user", say("guided_request", defuse(turn.request), listed)))
-            messages += self.runs(turn) or self.no_calls()
-            messages.append(_message("assistant", defuse(turn.answer)))
-            listed = ""
-        return [*messages, _message("user", say("guided_request", defuse(request), listed)), *self.runs(situation.turn)]
-
-    def calls(self, text: str) -> Message:
-        return _message("assistant", f"{self.opening} {text}")
-
-    def no_calls(self) -> list[Message]:
-        return [self.calls(f"{self.chat}()"), _message("user", self.template.say("guided_results", []))]
-
-    def runs(self, turn: Turn) -> list[Message]:
-        messages = []
-        for run in turn.runs:
-            messages.append(self.calls(self.separator.join(map(spell, self.past.statements(run)))))
-            messages.append(_message("user", self.template.say("guided_results", self._results(run))))
-        return messages
-
-    def _results(self, run: Run) -> list[dict[str, Any]]:
-        """A result's `arguments` are given only where they tell two calls of one function apart."""
-        counts, results = Counter(call.name for call in run.calls), outcomes(run, self.situation.result_chars)
-        params = {step.call: jsonable(step.params) for step in run.steps if step.call not in run.maps}
-        for at, result in enumerate(results):
-            values = params.get(at, {}).values() if counts[result["name"]] > 1 else ()
-            result["arguments"] = ", ".join(shorten(spell(value), 80) for value in values)
-        return results
-
-
-def _message(role: str, content: str) -> Message:
+def message(role: str, content: str) -> Message:
     return {"role": role, "content": content}
 
 
-def describe(tool: Tool) -> dict[str, Any]:
-    """For templates: a Python `signature`, the `description`, and `notes` on the parameters."""
+def worksheet_messages(template: Template, situation: Situation) -> list[Message]:
+    """Up to the request. The examples come first, so that one reading of them serves every toolbox."""
+    say, turns = template.say, [*situation.history, situation.turn]
+    messages, functions = [message("system", say("worksheet_system"))], template.data("worksheet_functions")
+    for example in template.data("worksheet_examples"):
+        messages.append(message("user", say("worksheet_request", example["request"], functions, "", "")))
+        messages.append(message("assistant", example["reply"]))
+        functions = []
+    functions, instructions = [describe(tool, with_result=False) for tool in situation.toolbox], situation.instructions
+    for turn, now in zip(turns, times_to_tell(turns), strict=True):
+        messages.append(message("user", say("worksheet_request", *defuse([turn.request, functions, now, instructions]))))
+        if turn is not situation.turn:
+            messages.append(message("assistant", _worksheet_of(turn, situation.result_chars)))
+        functions, instructions = [], ""
+    return messages
+
+
+def _worksheet_of(turn: Turn, limit: int) -> str:
+    if sheet := turn.notes.get("worksheet"):
+        text = sheet["text"]
+    else:  # another planner or a client made the turn
+        kind = "change" if turn.changes else "question" if turn.runs else "talk"
+        text = "\n".join([f"Kind: {kind}", *(run_text(run, limit) for run in turn.runs)])
+    return f"{text}\nAnswer: {defuse(turn.answer)}"
+
+
+def run_text(run: Run, limit: int) -> str:
+    program = shorten("\n".join(f">>> {line}" for line in program_lines(run.calls)), limit)
+    results = (found["error"] or found["result"].removeprefix("this table:\n") for found in outcomes(run, limit))
+    return "\n".join([defuse(program), shorten("\n".join(results), 2 * limit)])
+
+
+def describe(tool: Tool, with_result: bool = True) -> dict[str, Any]:
+    """For templates: a `name`, a Python `signature`, the `description`, and `notes` on the parameters."""
     parameters = []
-    for name in (*tool.required, *(name for name in tool.properties if name not in tool.required)):
-        schema = tool.properties[name]
-        default = "" if name in tool.required else f" = {spell(schema.get('default'))}"
-        parameters.append(f"{name}: {_type(schema)}{default}")
-    returns = "" if (kind := _type(tool.returns)) == "Any" else f" -> {kind}"
-    signature = f"{tool.name}({', '.join(parameters)}){returns}"
-    return {"signature": signature, "description": " ".join(tool.description.split()), "notes": _notes(tool.parameters)}
+    for name, schema in tool.properties.items():
+        kind = "" if (kind := _type(abridged(schema))) == "Any" else f": {kind}"
+        default = "" if name in tool.required else f"{' = ' if kind else '='}{literal(schema.get('default'))}"
+        parameters.append(f"{identifier(name)}{kind}{default}")
+    returns = f" -> {kind}" if with_result and (kind := _type(abridged(tool.returns))) != "Any" else ""
+    return {
+        "name": identifier(tool.name),
+        "signature": f"{identifier(tool.name)}({', '.join(parameters)}){returns}",
+        "description": " ".join(tool.description.split()),
+        "notes": [note for name, schema in tool.properties.items() for note in _notes(name, abridged(schema))],
+    }
 
 
-def _notes(schema: Schema) -> list[str]:
-    notes = []
-    for name, member in fields(schema).items():
-        if text := member.get("description") or without_null(member).get("description"):
-            notes.append(f"{name}: {' '.join(str(text).split())}")
-        if form := _FORMS.get(without_null(member).get("format", "")):
-            notes.append(f"{name}: {form}; today is {date.today():%A %Y-%m-%d}")
-        notes += _notes(item_schema(member) or member)
-    return notes
+def _notes(name: str, schema: Schema) -> list[str]:
+    plain = without_null(schema)
+    texts = schema.get("description") or plain.get("description"), _FORMS.get(plain.get("format", ""))
+    notes = [f"{name}: {' '.join(str(text).split())}" for text in texts if text]
+    return notes + [note for inner in fields(item_schema(schema) or schema).items() for note in _notes(*inner)]
 
 
 def _type(schema: Schema) -> str:
     if allowed := choices(schema):
-        return " | ".join(map(spell, allowed))
+        return " | ".join(map(literal, allowed))
     if members := fields(schema):
         return f"{{{', '.join(f'{name}: {_type(member)}' for name, member in members.items())}}}"
     if items := item_schema(schema):

@@ -27,7 +27,7 @@ def capture_youtube_live_frame_and_save(
     return save_frame(newest_frame(link), place)
 
 
-@tool(timeout=600)
+@tool(effects=False, timeout=600)
 def ask_gpt4v_about_image_file(
     path: str,  # Path to the image file
 ) -> str:
@@ -35,7 +35,7 @@ def ask_gpt4v_about_image_file(
     return describe_image(path).model_dump_json()
 
 
-@tool(timeout=600)
+@tool(effects=False, timeout=600)
 def describe_image(
     path: str,  # Path to the image file
     question: str | None = None,  # What else to find out about it

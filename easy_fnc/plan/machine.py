@@ -1,0 +1,108 @@
+"""Where a run stands, and the instructions that only compute."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from easy_fnc.limits import Limits
+from easy_fnc.plan.calls import Call, Run
+from easy_fnc.plan.entries import Computed, For, If, is_temporary, names_read, outputs_in
+from easy_fnc.plan.expressions import Budget, expression, items_of
+from easy_fnc.plan.flow import Instruction
+from easy_fnc.values import jsonable
+
+_STEPS_PER_INSTRUCTION = 6
+
+
+@dataclass
+class Loop:
+    items: list[Any]
+    taken: int = 0
+
+
+@dataclass
+class Machine:
+    instructions: list[Instruction]
+    run: Run
+    limits: Limits
+    budget: Budget
+    values: dict[str, Any]
+    at: int = 0
+    loops: list[Loop] = field(default_factory=list)
+    unknown: set[str] = field(default_factory=set)  # in a rehearsal, the names that rest on an effect's result
+
+    @property
+    def current(self) -> Instruction | None:
+        return self.instructions[self.at] if self.at < len(self.instructions) else None
+
+    def bind(self, name: str, value: Any) -> None:
+        self.values[name] = value
+        self.unknown.discard(name)
+        if not is_temporary(name):
+            self.run.outputs[name] = value
+
+    def compute(self) -> None:
+        """Carry out the current instruction, which is no call. After an error it is still the current one."""
+        instruction = self.instructions[self.at]
+        self.budget.spend(_STEPS_PER_INSTRUCTION)
+        kind, entry, following = instruction.kind, instruction.entry, self.at + 1
+        if kind == "jump":
+            following = instruction.target
+        elif kind == "leave":
+            self.loops.pop()
+            following = self.instructions[instruction.target].target
+        elif kind == "next":
+            following = following if self._take_item(entry.output or "") else instruction.target
+        elif self.unknown and self.unknown & names_read(entry):
+            self.unknown |= outputs_in([entry])
+            following = instruction.end or following
+        else:
+            assert isinstance(entry, Computed)
+            if not self._use(instruction, entry, expression(entry.source).evaluate(self.values, self.budget)):
+                following = instruction.target
+        self.at = following
+
+    def _take_item(self, name: str) -> bool:
+        loop = self.loops[-1]
+        if loop.taken >= len(loop.items):
+            self.loops.pop()
+            return False
+        self.bind(name, loop.items[loop.taken])
+        loop.taken += 1
+        return True
+
+    def _use(self, instruction: Instruction, entry: Computed, value: Any) -> bool:
+        """Says whether to go on with the next instruction."""
+        if isinstance(entry, If):
+            if entry.otherwise if value else entry.then:
+                self.run.unmet[instruction.place, bool(value)] += 1
+            return bool(value)
+        if isinstance(entry, For):
+            self.loops.append(Loop(self._items(entry, value)))
+            if not self.loops[-1].items:
+                self.run.unmet[instruction.place, False] += 1
+        elif instruction.kind == "append":
+            if not isinstance(self.values.get(entry.output or ""), list):
+                raise ValueError(f"{entry.output} is not a list")
+            self.values[entry.output or ""].append(value)
+        elif entry.output:
+            self.bind(entry.output, value)
+        else:
+            self.budget.spend(10 * _STEPS_PER_INSTRUCTION)
+            self.run.shown.append((instruction.place, jsonable(self.budget.weigh(value))))
+        return True
+
+    def _items(self, entry: For, value: Any) -> list[Any]:
+        items = list(items_of(self.budget, value))
+        if _always_calls(entry.body):
+            self.limits.enforce("map_items", len(items), "The number of items in the loop")
+        return items
+
+
+def _always_calls(body: Iterable[Call]) -> bool:
+    for entry in body:
+        if isinstance(entry, If):
+            return False
+        if not isinstance(entry, Computed):
+            return True
+    return False

@@ -1,0 +1,78 @@
+"""Looking until a question can be answered, and an answer whose figures all come from somewhere."""
+
+import re
+from dataclasses import dataclass
+
+from easy_fnc.backends import OnText
+from easy_fnc.plan.suspects import numbers
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.lookups import Lookups, Stuck
+from easy_fnc.planners.guided.naming import SURE, TALK
+from easy_fnc.planners.guided.worksheet import Worksheet
+from easy_fnc.planners.markup import restore
+from easy_fnc.planners.results import shown
+from easy_fnc.planners.streaming import ProseOnly
+from easy_fnc.values import jsonable, to_json
+
+_STOPS = ("\n>>>", "\nKind:", "\nDo:", "\nRequest:")
+
+
+@dataclass
+class Answering:
+    sheet: Worksheet
+
+    def advance(self) -> Draft | None:
+        """The next lookup, or None once the answer is due."""
+        sheet, progress, lookups = self.sheet, self.sheet.progress, Lookups(self.sheet)
+        try:
+            while progress.kind != TALK and not progress.is_answer_due:
+                has_looked = any(step.ok and not step.effects for step in sheet.situation.turn.steps)
+                if self._is_ready(has_looked) and self._is_founded(text := self._write()):
+                    progress.said.append(text)
+                    break
+                if draft := lookups.line(lookups.fresh_name(), must_call=not sheet.sources.results):
+                    return draft
+        except Stuck:
+            pass
+        progress.is_answer_due = True
+        return sheet.draft([]) if progress.unsent else None
+
+    def _is_ready(self, has_looked: bool) -> bool:
+        sheet = self.sheet
+        if not sheet.sources.results or (sheet.situation.must_call and not has_looked):
+            return False
+        chances = sheet.oracle.chances(f"{sheet.text}\n", ("Answer", ">>>"))
+        # Without a fresh look, the answer rests on earlier turns.
+        return chances["Answer"] > (1 / 2 if has_looked else SURE) * sum(chances.values())
+
+    def _write(self, on_text: OnText | None = None) -> str:
+        sheet = self.sheet
+        reply = sheet.model.whole(on_text or (lambda piece: None), messages=sheet.oracle.messages, prefill=f"{sheet.text}\nAnswer:", stop=_STOPS)
+        return str(restore(reply.text.strip()))
+
+    def _is_founded(self, answer: str) -> bool:
+        """Whether each figure in it is one that was said, found or computed, perhaps rounded."""
+        sheet = self.sheet
+        values = jsonable([*sheet.values.values(), *([step.params, step.result] for turn in sheet.turns for step in turn.steps)])
+        known = numbers(f"{sheet.sources.said} {sheet.situation.turn.at} {to_json(values)}")
+        known |= {len(value) for value in values if isinstance(value, list)}
+        known |= {round(number, places) for number in known for places in (0, 1, 2)}
+        figures = re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?m)^\d+\. ", "", answer))
+        if all(numbers(figure) & known for figure in figures):
+            return True
+        sheet.progress.setbacks += 1
+        return False
+
+    def text(self, on_text: OnText | None) -> str:
+        sheet, progress, notes = self.sheet, self.sheet.progress, self.sheet.situation.turn.notes
+        is_unchanged = notes.get("wants_change") and not sheet.situation.turn.changes
+        parts = [*progress.said, *([sheet.say("say_unchanged")] if is_unchanged else [])]
+        stream = ProseOnly(on_text) if on_text else None
+        if progress.kind == TALK:
+            parts.append(self._write(None if parts else stream))
+        elif not progress.said:
+            found = [value for name, value in sheet.values.items() if name in progress.lines]
+            parts.append(restore(sheet.say("say_found", shown(found[-1], sheet.situation.result_chars) if found else "")))
+        if stream:
+            stream.finish("\n".join(parts))
+        return "\n".join(parts)

@@ -1,0 +1,221 @@
+"""One line of looking: the model writes it, and code checks it before it runs."""
+
+import ast
+import re
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.parsing.idioms import function_names
+from easy_fnc.plan.entries import calls_in
+from easy_fnc.plan.expressions.walker import parse
+from easy_fnc.plan.spelling import identifier, literal
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided import dates
+from easy_fnc.planners.guided.matching import as_spelt_in, is_among, is_singled_out, listed_in, shorter_searches
+from easy_fnc.planners.guided.worksheet import Worksheet
+from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.results import shown
+from easy_fnc.schemas import choices, kinds
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.names import is_identifier, is_locator
+from easy_fnc.values import jsonable, leaves
+
+_MOST_SETBACKS = 4
+_MOST_LINES = 12
+_LONGEST_LINE = 200  # tokens
+_PICKS = (" max(", " min(", " [x")
+
+
+class Stuck(Exception):
+    """The model has found no way on."""
+
+
+class _Unusable(Exception):
+    """The line must be written again. With `table`, as a choice among that variable's rows."""
+
+    def __init__(self, table: str = "", function: str = "") -> None:
+        self.table, self.function = table, function
+
+
+@dataclass
+class Lookups:
+    sheet: Worksheet
+
+    def fresh_name(self) -> str:
+        taken = {*self.sheet.values, *self.sheet.progress.lines}
+        return next(name for name in (f"r{number}" for number in count(1)) if name not in taken)
+
+    def line(self, name: str, must_call: bool = False) -> Draft | None:
+        """Have the model set the variable. A line that calls a function comes back as a plan to run."""
+        sheet, progress = self.sheet, self.sheet.progress
+        opening, avoided = self._reader(name, set()) if must_call else "", set[str]()
+        while True:
+            if progress.setbacks >= _MOST_SETBACKS or len(progress.lines) >= _MOST_LINES:
+                raise Stuck
+            reply = sheet.oracle.write(f"{sheet.text}\n>>> {name} ={opening}", max_tokens=_LONGEST_LINE)
+            try:
+                if reply.cut:
+                    raise _Unusable
+                return self.take(name, f"{opening}{reply.text}".strip())
+            except _Unusable as unusable:
+                progress.setbacks += 1
+                avoided.add(unusable.function)
+                name = name if re.fullmatch(r"r\d+", name) else self.fresh_name()
+                opening = self._pick(name, unusable.table) if unusable.table else self._reader(name, avoided)
+
+    def _reader(self, name: str, avoided: set[str]) -> str:
+        sheet = self.sheet
+        done = {line.partition("(")[0] for line in sheet.progress.lines.values()}
+        able = [t for t in sheet.readers if t.name not in avoided and (t.properties or identifier(t.name) not in done)]
+        if not sheet.sources.results and not re.search(r"\d", sheet.sources.said):  # no id can be at hand
+            able = [tool for tool in able if not any(map(is_identifier, tool.required))] or able
+        if not able:
+            raise Stuck
+        tool = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able))) if able[1:] else able[0]
+        assert isinstance(tool, Tool)
+        return f" {identifier(tool.name)}"
+
+    def _pick(self, name: str, table: str) -> str:
+        options = _PICKS[:2] if "[x" in self.sheet.progress.lines.get(table, "") else _PICKS  # one filter is enough
+        way = self.sheet.oracle.best(f"{self.sheet.text}\n>>> {name} =", options)
+        return f" [x for x in {table} if" if way == " [x" else f"{way}{table}, key=lambda x:"
+
+    def take(self, name: str, written: str) -> Draft | None:
+        sheet, progress = self.sheet, self.sheet.progress
+        try:
+            tree = as_spelt_in(sheet.sources.results, parse(written, "eval").body)
+        except SyntaxError:
+            raise _Unusable(function=written.partition("(")[0]) from None
+        tools = function_names(sheet.toolbox)
+        called = [(n, tools[f]) for n in ast.walk(tree) if isinstance(n, ast.Call) and (f := ast.unparse(n.func)) in tools]
+        for node, tool in called:
+            self._check_call(node, tool)
+        self._check_picks(tree)
+        source, first = ast.unparse(tree), called[0][1].name if called else ""
+        if source in progress.lines.values() and (called or re.fullmatch(r"r\d+", name)):
+            raise _Unusable(function=first)
+        try:
+            calls = sheet.compiled([f"{name} = {source}"])
+            rehearsed = sheet.rehearse(calls).run
+        except (ParseError, PlanError):
+            raise _Unusable(function=first) from None
+        progress.lines[name] = source
+        is_as_written = ast.dump(tree) == ast.dump(parse(written, "eval").body)
+        sheet.add(f">>> {name} = {written if is_as_written else source.replace(chr(39), chr(34))}")
+        if calls_in(calls):
+            progress.awaited = name
+            return sheet.draft(calls)
+        if failure := rehearsed.failure:
+            progress.setbacks += 1
+            sheet.add(f"Error: {failure.error}")
+        else:
+            sheet.values |= rehearsed.outputs
+            progress.unsent.append(f"{name} = {source}")
+            if re.fullmatch(r"r\d+", name):
+                self.show(name)
+        return None
+
+    def show(self, name: str) -> None:
+        value = self.sheet.values[name]
+        self.sheet.add(shown(round(value, 10) if isinstance(value, float) else value, self.sheet.situation.result_chars))
+
+    def _check_call(self, node: ast.Call, tool: Tool) -> None:
+        """Only what reads may be called here, and never with an identifier from nowhere."""
+        sheet = self.sheet
+        if tool.effects:
+            raise _Unusable
+        given = [*zip(tool.properties, node.args, strict=False), *((k.arg or "", k.value) for k in node.keywords)]
+        for parameter, argument in given:
+            if not isinstance(argument, ast.Constant) or argument.value is None:
+                continue
+            value = argument.value
+            if dates.is_date(value):
+                argument.value = dates.worked_out(sheet, parameter, str(value)) or value
+            elif is_locator(parameter) and sheet.sources.is_result(value):
+                self._check_chosen(value)
+            elif is_locator(parameter) and not self._is_given(value, parameter):
+                raise _Unusable(function=tool.name)
+
+    def _is_given(self, value: Any, parameter: str) -> bool:
+        is_name = isinstance(value, str) and value.replace(" ", "").isalpha() and not value.isupper()
+        return str(value).casefold() in self.sheet.sources.said.casefold() and not (is_name and is_identifier(parameter))
+
+    def _tables(self) -> dict[str, list[Any]]:
+        """Lists of several rows in no order that the model chose, the latest first."""
+        lines = self.sheet.progress.lines
+        return {
+            name: value
+            for name, value in reversed(self.sheet.values.items())
+            if isinstance(value, list) and value[1:] and "sorted(" not in lines.get(name, "")
+        }
+
+    def _check_picks(self, tree: ast.expr) -> None:
+        """A small model's eye is not to be trusted: a row is picked by code, unless the request plainly names it."""
+        tables = self._tables()
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Subscript) and (rows := tables.get(table := ast.unparse(node.value))):
+                index = ast.unparse(node.slice)
+                is_row = re.fullmatch(r"-?\d+", index) and -len(rows) <= int(index) < len(rows)
+                if is_row and not is_singled_out(rows[int(index)], rows, self.sheet.request):
+                    raise _Unusable(table)
+        if isinstance(tree, ast.Constant | ast.List):
+            for part in ast.walk(tree):
+                if isinstance(part, ast.Constant) and not self.sheet.sources.is_said(part.value):
+                    self._check_chosen(part.value)
+
+    def _check_chosen(self, value: Any) -> None:
+        sheet = self.sheet
+        for name, held in reversed(sheet.values.items()):
+            rows = held if isinstance(held, list) else [held]
+            holding = [row for row in rows if value in list(leaves(jsonable(row)))]
+            if not holding:
+                continue
+            if name in self._tables() and not is_singled_out(holding[0], rows, sheet.request):
+                raise _Unusable(name)
+            return
+
+    def read_outcome(self) -> Draft | None:
+        """Write down what the last lookup gave. Gives a plan where code can mend it without the model."""
+        sheet, progress = self.sheet, self.sheet.progress
+        name, progress.awaited, run = progress.awaited, "", sheet.situation.turn.runs[-1]
+        step = run.failure or (run.steps[-1] if run.steps else None)
+        is_plain = step and len(run.steps) == 1 and step.output == name and f"{name} again" not in progress.lines
+        retry = self._mended(step.name, step.params, step.error) if step and is_plain and not step.result else ""
+        if retry:
+            progress.lines[f"{name} again"], progress.awaited = retry, name
+            return sheet.draft(sheet.compiled([f"{name} = {retry}"]))
+        if run.failure:
+            progress.setbacks += 1
+            sheet.add(f"Error: {run.failure.error}")
+            return None
+        if step and f"{name} again" in progress.lines and step.result:  # the sheet shows the call that worked
+            line = f">>> {name} = {identifier(step.name)}({_arguments(step.params)})"
+            progress.text = f"{sheet.text.rpartition(chr(10))[0]}\n{defuse(line)}"
+        self.show(name)
+        return None
+
+    def _mended(self, function: str, params: dict[str, Any], error: str | None) -> str:
+        """After an error that lists the valid values, one of them; after an empty search, fewer words."""
+        tool, call = self.sheet.toolbox.get(function), identifier(function)
+        texts = {key: value for key, value in params.items() if isinstance(value, str)}
+        if not tool or not texts:
+            return ""
+        if error:
+            valid = listed_in(error)
+            wrong = next((key for key, value in texts.items() if value in error and value not in valid), None)
+            if not valid or not wrong:
+                return ""
+            said = [value for value in valid if is_among(value, f"{texts[wrong]} {self.sheet.request}")]
+            start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.fresh_name()} = {call}({identifier(wrong)}="'
+            return f"{call}({_arguments(params | {wrong: self.sheet.oracle.best(start, said or valid)})})"
+        free = [key for key in texts if not choices(tool.properties.get(key, {})) and not is_locator(key)]
+        if kinds(tool.returns) - {"array", "null"} or not free:
+            return ""
+        key = max(free, key=lambda key: len(texts[key]))
+        return " or ".join(f"{call}({_arguments(params | {key: text})})" for text in shorter_searches(texts[key]))
+
+
+def _arguments(params: dict[str, Any]) -> str:
+    return ", ".join(f"{identifier(key)}={literal(value)}" for key, value in params.items())

@@ -1,0 +1,87 @@
+"""Matching what was said against what the results hold. Nothing here knows any one language."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from easy_fnc.plan.suspects import words
+from easy_fnc.values import jsonable, leaves
+
+_SAME_START = 5  # letters; enough to pass over the endings of words
+_MOST_SEARCHES = 6
+
+
+def _keys(text: str) -> set[str]:
+    return {word[:_SAME_START] for word in words(text)}
+
+
+def is_among(value: str, text: str) -> bool:
+    """Whether every word of the value is in the text, in any order."""
+    return bool(_keys(value)) and _keys(value) <= _keys(text)
+
+
+def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
+    """Whether the request shares more words with this row than with any other."""
+    said = _keys(request)
+
+    def shared(candidate: Any) -> int:
+        return len(said & _keys(" ".join(str(cell) for cell in leaves(jsonable(candidate)) if isinstance(cell, str))))
+
+    return all(shared(row) > shared(other) for other in rows if other is not row)
+
+
+def shorter_searches(text: str) -> list[str]:
+    """Runs of a search's words, longest first."""
+    parts = text.split()[:8]
+    spans = (" ".join(parts[at : at + size]) for size in range(len(parts) - 1, 1, -1) for at in range(len(parts) - size + 1))
+    single = sorted((part for part in parts if len(part) > 2), key=len, reverse=True) if parts[1:] else []
+    spans_kept = list(spans)[-(_MOST_SEARCHES // 2) :]
+    return [*spans_kept, *single][:_MOST_SEARCHES]
+
+
+def listed_in(error: str) -> list[str]:
+    """The values that an error offers, as in "Choose from: a, b, c"."""
+    tail = re.split(r"[:\[(] ?", error.rstrip(".])"))[-1]
+    values = [re.sub(r"\A(?:or|and) ", "", part.strip()).strip("'\"") for part in tail.split(",")]
+    return values if values[1:] and all(0 < len(value.split()) < 4 for value in values) else []
+
+
+def as_spelt_in(results: Any, tree: ast.expr) -> ast.expr:
+    """The expression, with its texts compared as a person would: "oak lane" is "The Oak Lane" if only that has it."""
+    cells = list(dict.fromkeys(cell for cell in leaves(jsonable(results)) if isinstance(cell, str)))
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.Compare) or node.ops[1:]:
+            continue
+        left, right = node.left, node.comparators[0]
+        if isinstance(node.ops[0], ast.In | ast.NotIn) and _is_text(left) and isinstance(right, ast.Subscript | ast.Attribute):
+            if not any(left.value in cell for cell in cells) or any(_differs_in_case(left.value, cell) for cell in cells):  # type: ignore[attr-defined]
+                node.left = ast.Constant(ast.literal_eval(left).lower())
+                node.comparators = [ast.parse(f"str({ast.unparse(right)}).lower()", mode="eval").body]
+        elif isinstance(node.ops[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn):
+            for constant in _texts(right):
+                constant.value = _nearest(str(constant.value), cells, ".lower()" in ast.unparse(left))
+    return tree
+
+
+def _is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _differs_in_case(part: str, cell: str) -> bool:
+    return part.lower() in cell.lower() and part not in cell
+
+
+def _texts(node: ast.expr) -> Iterator[ast.Constant]:
+    for part in node.elts if isinstance(node, ast.List | ast.Tuple | ast.Set) else [node]:
+        if isinstance(part, ast.Constant) and isinstance(part.value, str):
+            yield part
+
+
+def _nearest(text: str, cells: list[str], is_lowered: bool) -> str:
+    cells = [cell.lower() for cell in cells] if is_lowered else cells
+    if text in cells or not words(text):
+        return text
+    same = [cell for cell in cells if words(cell) == words(text)]
+    near = same or [cell for cell in cells if words(text)[1:] and set(words(text)) <= set(words(cell))]
+    return near[0] if len(near) == 1 else text

@@ -1,0 +1,21 @@
+"""What the name of a function or a parameter says."""
+
+import re
+
+_IDENTIFYING = frozenset({"id", "ids", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
+_LOCATING = frozenset({"address", "email", "phone", "path", "url", "iban", "code"})
+
+
+def split_name(name: str) -> list[str]:
+    """The lower-case words of a snake_case, camelCase or dotted name."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a parameter or a field holds something that a system hands out, and that nobody can guess."""
+    return bool(_IDENTIFYING.intersection(split_name(name)[-1:]))
+
+
+def is_locator(name: str) -> bool:
+    """An identifier, or an address of any kind: a value that is of no use unless it is exact."""
+    return is_identifier(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))

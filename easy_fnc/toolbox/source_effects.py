@@ -1,0 +1,221 @@
+"""What a function's own source, and that of the helpers it calls, shows it to change."""
+
+import ast
+import builtins
+import inspect
+import re
+import sysconfig
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+_MUTATING = re.compile(
+    r"append(left)?|extend|insert|remove|pop(item|left)?|clear|update|add|discard|setdefault|sort|reverse|put(_nowait)?"
+)
+_WRITING = re.compile(
+    r"write(_\w+|lines|rows?)?|unlink|rmdir|rmtree|mkdir|makedirs|touch|rename|chmod|commit|save|dump|publish|kill|"
+    r"to_(csv|excel|parquet|sql)|send(mail|all|_\w+)?|(insert|update|delete|replace)_(one|many)|delete(_\w+)?|"
+    r"post|patch|create(_(?!task|engine|default_context|connection)\w+)?|imwrite|savefig"
+)
+_SYSTEM = re.compile(
+    r"subprocess\.\w+|os\.(system|popen|remove|replace|exec\w+|spawn\w+|putenv|symlink)|shutil\.(move|copy\w*)|"
+    r"asyncio\.create_subprocess_\w+|webbrowser\.open\w*|(requests|httpx)\.put"
+)
+_SQL = re.compile(
+    r"(?is)\s*(insert\s+(or\s+\w+\s+)?into|replace\s+into|update\s+\S*\s*set\s|delete\s+from|(drop|alter)\s+table|truncate\s+table)"
+)
+_PURE_MODULES = frozenset(
+    "math statistics random re json datetime decimal fractions itertools functools operator collections string "
+    "textwrap copy dataclasses calendar zoneinfo hashlib base64 uuid difflib typing enum unicodedata".split()
+)
+_READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind)) | {"isoformat", "strftime"}
+_COPYING = ("list", "dict", "set", "sorted", "tuple", "str", "copy", "deepcopy", "replace", "defaultdict", "Counter")
+_INCIDENTAL = re.compile(r"(?i)cache|memo|logg(er|ing)|^_?log$|stdout|stderr")
+_LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
+_DEEPEST = 4
+
+
+@dataclass
+class Reading:
+    change: str = ""  # the first one found, as the end of a sentence
+    is_faint: bool = False  # reads do such things too: a POST for a search, a command, a counter
+    is_plain: bool = False  # every call in it was followed or is known to read
+    is_stub: bool = False
+    uses_arguments: bool = False  # what it returns is worked out from them, and is more than a message
+    returns_nothing: bool = False
+
+
+def read_source_of(function: Any, followed: frozenset[Any] = frozenset()) -> Reading:
+    if not (node := definition(function)):
+        return Reading()
+    return _Reader(function, node, followed | {getattr(function, "__code__", None)}).read()
+
+
+def definition(function: Any) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+    with suppress(OSError, TypeError, SyntaxError):
+        source = inspect.getsource(function)
+        # Dedenting would fail on a string with unindented lines.
+        tree = ast.parse(f"if True:\n{source}" if source[:1].isspace() else source)
+        return next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)), None)
+    return None
+
+
+class _Reader:
+    def __init__(self, function: Any, node: ast.FunctionDef | ast.AsyncFunctionDef, followed: frozenset[Any]) -> None:
+        self.function, self.followed = function, followed
+        self.nodes = [part for statement in node.body for part in ast.walk(statement)]
+        self.body = node.body[bool(ast.get_docstring(node)) :]
+        self.parameters = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
+        self.outer = {name for n in self.nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
+        self.assigned: dict[str, list[ast.expr]] = {}
+        for part in self.nodes:
+            self._note_assignment(part)
+        self.reading = Reading(is_plain=True)
+
+    def _note_assignment(self, node: ast.AST) -> None:
+        pairs: list[tuple[ast.expr, ast.expr]] = []
+        if isinstance(node, ast.Assign):
+            pairs = [(target, node.value) for target in node.targets]
+        elif isinstance(node, ast.AnnAssign | ast.NamedExpr) and node.value:
+            pairs = [(node.target, node.value)]
+        elif isinstance(node, ast.For | ast.AsyncFor | ast.comprehension):
+            pairs = [(node.target, ast.Subscript(node.iter, ast.Constant(0)))]
+        elif isinstance(node, ast.withitem) and node.optional_vars:
+            pairs = [(node.optional_vars, node.context_expr)]
+        while pairs:
+            target, value = pairs.pop()
+            if isinstance(target, ast.Name):
+                self.assigned.setdefault(target.id, []).append(value)
+            elif isinstance(target, ast.Tuple | ast.List):
+                apart = isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts)
+                pairs += zip(target.elts, getattr(value, "elts", []) if apart else [value] * len(target.elts), strict=True)
+
+    def read(self) -> Reading:
+        reading = self.reading
+        for node in self.nodes:
+            if isinstance(node, ast.Call):
+                self._call(node)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _SQL.match(node.value):
+                self._found(f"holds the SQL {node.value.split()[0].upper()}")
+            elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+                self._assignment(node)
+        results = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
+        results = [value for value in results if value and ast.unparse(value) != "None"]
+        reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)
+        reading.is_plain &= not reading.is_stub
+        reading.returns_nothing = not results
+        reading.uses_arguments = any(map(self._is_worked_out, results))
+        return reading
+
+    def _is_worked_out(self, value: ast.expr) -> bool:
+        """A stand-in for a real effect only echoes its arguments."""
+        if isinstance(value, ast.Constant | ast.JoinedStr | ast.Dict):
+            return False
+        if isinstance(value, ast.BinOp) and any(isinstance(getattr(n, "value", 0), str) for n in (value.left, value.right)):
+            return False
+        return not (isinstance(value, ast.Name) and value.id in self.parameters)
+
+    def _found(self, change: str, is_faint: bool = False) -> None:
+        if not self.reading.change or (self.reading.is_faint and not is_faint):
+            self.reading.change, self.reading.is_faint = change, is_faint
+
+    def _assignment(self, node: Any) -> None:
+        is_outer = node.id in self.outer if isinstance(node, ast.Name) else False
+        if isinstance(node, ast.Attribute | ast.Subscript):
+            is_outer = self._is_shared(node.value)
+        if is_outer and not _INCIDENTAL.search(written := ast.unparse(node)):
+            self._found(f"assigns to {written[:40]}", is_faint=True)
+
+    def _is_shared(self, node: ast.expr, seen: frozenset[str] = frozenset(), is_item: bool = False) -> bool:
+        """Whether an object may outlive the call. A fresh list is the function's own, but its items may not be."""
+        if isinstance(node, ast.Name):
+            if node.id in seen:
+                return False
+            if node.id not in self.assigned or node.id in self.outer:
+                return True
+            return any(self._is_shared(value, seen | {node.id}, is_item) for value in self.assigned[node.id])
+        if isinstance(node, ast.Attribute | ast.Await | ast.Subscript):
+            return self._is_shared(node.value, seen, is_item or isinstance(node, ast.Subscript))
+        if isinstance(node, ast.ListComp | ast.GeneratorExp):
+            return is_item and self._is_shared(node.elt, seen)
+        if isinstance(node, ast.BoolOp):
+            return any(self._is_shared(value, seen, is_item) for value in node.values)
+        return isinstance(node, ast.Call) and self._gives_shared(node, seen, is_item)
+
+    def _gives_shared(self, call: ast.Call, seen: frozenset[str], is_item: bool) -> bool:
+        name = ast.unparse(call.func).rpartition(".")[2]
+        if name in ("next", "max", "min") or (is_item and name in ("list", "sorted", "enumerate", "filter")):
+            return any(self._is_shared(argument, seen, True) for argument in call.args)
+        target = self._resolve(call.func)
+        if name in _COPYING or name[:1].isupper() or _package(target) in _PURE_MODULES | {"builtins"}:
+            return False
+        if isinstance(call.func, ast.Attribute) and not inspect.isroutine(target):
+            return name not in dir(str) and self._is_shared(call.func.value, seen, is_item)
+        return True
+
+    def _call(self, call: ast.Call) -> None:
+        written, target = ast.unparse(call.func), self._resolve(call.func)
+        name = written.rpartition(".")[2]
+        full_name = f"{_package(target)}.{name}".replace("posix.", "os.").replace("nt.", "os.", 1)
+        texts = [n.value for n in (*call.args, *(k.value for k in call.keywords)) if isinstance(n, ast.Constant)]
+        if _INCIDENTAL.search(written.rpartition(".")[0]):
+            return
+        if _is_own(target):
+            self._follow(target, name, texts)
+        elif name == "open" and any(re.fullmatch(r"[rbt]*[wax+][bt+]*", str(text)) for text in texts):
+            self._found("opens a file for writing")
+        elif _SYSTEM.fullmatch(written) or _SYSTEM.fullmatch(full_name):
+            self._found(f"calls {written[:40]}", is_faint="subprocess" in written + full_name)
+        elif isinstance(call.func, ast.Attribute) and _MUTATING.fullmatch(name) and not inspect.isfunction(target):
+            if self._is_shared(call.func.value):
+                self._found(f"calls {written[:40]}", is_faint=True)
+        elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
+            self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
+        elif not (_package(target) in _PURE_MODULES or name in _READING or _is_harmless(target, name)):
+            self.reading.is_plain = False
+
+    def _follow(self, helper: Any, name: str, texts: list[Any]) -> None:
+        if verb := _http_write(texts):
+            self._found(f"sends {verb}", is_faint=verb == "POST")
+        if helper.__code__ in self.followed:
+            return
+        inner = read_source_of(helper, self.followed) if len(self.followed) < _DEEPEST else Reading()
+        self.reading.is_plain &= inner.is_plain
+        if inner.change:
+            self._found(f"calls {name}, which {inner.change}", inner.is_faint)
+
+    def _resolve(self, node: ast.expr) -> Any:
+        """What a dotted name stands for. No property or other code of the user's runs to find out."""
+        if isinstance(node, ast.Attribute):
+            owner = self._resolve(node.value)
+            found = inspect.getattr_static(owner, node.attr, None) if owner is not None else None
+            if inspect.isfunction(found) and not (inspect.ismodule(owner) or inspect.isclass(owner)):
+                return found.__get__(owner)
+            return getattr(found, "__func__", found)
+        if not isinstance(node, ast.Name) or node.id in self.assigned:
+            return None
+        if node.id in self.parameters:
+            return getattr(self.function, "__self__", None) if node.id == self.parameters[0] else None
+        code, cells = self.function.__code__, self.function.__closure__ or ()
+        if node.id in code.co_freevars:
+            with suppress(ValueError):  # not assigned yet
+                return cells[code.co_freevars.index(node.id)].cell_contents
+        return self.function.__globals__.get(node.id, getattr(builtins, node.id, None))
+
+
+def _package(target: Any) -> str:
+    is_code = inspect.isroutine(target) or inspect.isclass(target)
+    return str(getattr(target, "__module__", "")).partition(".")[0] if is_code else ""
+
+
+def _is_own(target: Any) -> bool:
+    is_python = inspect.isfunction(target) or (inspect.ismethod(target) and inspect.isfunction(target.__func__))
+    return is_python and not target.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
+
+
+def _is_harmless(target: Any, name: str) -> bool:
+    return inspect.isclass(target) or (_package(target) == "builtins" and name not in ("exec", "eval"))
+
+
+def _http_write(texts: list[Any]) -> str:
+    return next((text for text in texts if text in ("POST", "PUT", "PATCH", "DELETE")), "")

@@ -1,0 +1,1 @@
+"""One turn: the loop, its receipt, its events and its saved form."""

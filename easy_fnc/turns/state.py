@@ -1,0 +1,132 @@
+"""A conversation as JSON, with the place where a paused turn stands."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from easy_fnc.conversation import Conversation, Turn, Usage, outputs_of
+from easy_fnc.errors import EasyFncError, PlanError, StateError
+from easy_fnc.limits import Limits
+from easy_fnc.plan import Approval, Interpreter, Run, Step
+from easy_fnc.plan.consent import Gate
+from easy_fnc.plan.entries import calls_in, read_entry, to_dicts
+from easy_fnc.plan.machine import Loop
+from easy_fnc.plan.reuse import identity
+from easy_fnc.plan.saving import as_written
+from easy_fnc.plan.suspects import Trust
+from easy_fnc.schemas import type_name
+from easy_fnc.toolbox import Tool, Toolbox
+from easy_fnc.turns.loop import Standing
+from easy_fnc.values import jsonable
+
+VERSION = 1
+
+
+def write_state(conversation: Conversation, paused: Standing | None, replans: int) -> dict[str, Any]:
+    state = {
+        "version": VERSION,
+        "forgotten": conversation.forgotten,
+        "turns": [_write_turn(turn) for turn in conversation.turns],
+        "paused": paused and _write_standing(paused) | {"replans": replans},
+    }
+    return dict(jsonable(state))
+
+
+def read_state(state: Any, toolbox: Toolbox, limits: Limits) -> tuple[Conversation, Standing | None, int]:
+    if not isinstance(state, Mapping) or not isinstance(state.get("version"), int):
+        raise StateError("This is not a saved state. Pass the dict that agent.state() gave, or json.loads of it.")
+    if state["version"] != VERSION:
+        raise StateError(f"The state has version {state['version']}, and this is {VERSION}. Upgrade easy_fnc.")
+    try:
+        conversation = Conversation([_read_turn(turn) for turn in state["turns"]], state["forgotten"])
+        if not (paused := state["paused"]):
+            return conversation, None, 0
+        return conversation, _read_standing(paused, conversation.turns, toolbox, limits), paused["replans"]
+    except PlanError as cause:
+        raise _misfit(" ".join(cause.problems)) from cause
+    except EasyFncError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as cause:
+        raise StateError(f"The state is damaged ({cause!r}). Restore an unchanged copy, or start afresh.") from cause
+
+
+def _misfit(reason: str) -> StateError:
+    return StateError(f"The paused turn does not fit this toolbox: {reason} Restore it with the functions that it had.")
+
+
+def _write_turn(turn: Turn) -> dict[str, Any]:
+    plain = ("request", "answer", "thoughts", "asked", "seconds", "at", "receipt", "output", "notes", "usage", "pending")
+    return {key: getattr(turn, key) for key in plain} | {"runs": [_write_run(run) for run in turn.runs]}
+
+
+def _read_turn(saved: dict[str, Any]) -> Turn:
+    read = {
+        "at": saved["at"] and datetime.fromisoformat(saved["at"].replace("Z", "+00:00")),
+        "usage": Usage(**saved["usage"]),
+        "pending": [Approval(**question) for question in saved["pending"]],
+        "runs": [_read_run(run) for run in saved["runs"]],
+    }
+    return Turn(**jsonable(saved) | read)
+
+
+def run_details(run: Run) -> dict[str, Any]:
+    """What a run holds beside its calls, steps and outputs."""
+    unmet = [[place, held, times] for (place, held), times in run.unmet.items()]
+    return {"maps": sorted(run.maps), "shown": run.shown, "unmet": unmet, "written": run.written}
+
+
+def add_run_details(run: Run, saved: Mapping[str, Any]) -> Run:
+    run.maps, run.written = set(saved["maps"]), saved["written"]
+    run.shown = [(place, value) for place, value in saved["shown"]]
+    run.unmet = Counter({(place, held): times for place, held, times in saved["unmet"]})
+    return run
+
+
+def _write_run(run: Run) -> dict[str, Any]:
+    steps = [step.to_dict() | {"identity": step.identity.hex()} for step in run.steps]
+    outputs = {name: jsonable(value) for name, value in run.outputs.items()}
+    return {"calls": to_dicts(map(as_written, run.calls)), "steps": steps, "outputs": outputs} | run_details(run)
+
+
+def _read_run(saved: dict[str, Any]) -> Run:
+    saved = jsonable(saved)  # a copy, which a later append cannot reach
+    steps = [Step(**step | {"identity": bytes.fromhex(step["identity"])}) for step in saved["steps"]]
+    return add_run_details(Run([read_entry(entry) for entry in saved["calls"]], steps, saved["outputs"]), saved)
+
+
+def _signature(tool: Tool) -> str:
+    typed = {name: type_name(schema) for name, schema in tool.properties.items()}
+    return identity(tool.name, {"types": typed, "required": sorted(tool.required)}).hex()
+
+
+def _write_standing(standing: Standing) -> dict[str, Any]:
+    assert (interpreter := standing.interpreter)
+    machine, gate, trust = interpreter.machine, standing.gate, standing.trust
+    return {
+        "functions": {c.name: _signature(interpreter.toolbox[c.name]) for c in calls_in(interpreter.run.calls)},
+        "at": machine.at,
+        "loops": [asdict(Loop(jsonable(loop.items), loop.taken)) for loop in machine.loops],
+        "values": {name: jsonable(value) for name, value in machine.values.items()},
+        "suspect": [i.place for i in machine.instructions if i.place in gate.suspect],
+        "granted": [key.hex() for key in gate.granted.elements()],
+        "awaited": [key.hex() for key in standing.awaited],
+        "trust": {"calls": to_dicts(trust.calls or []), "named": trust.named, "is_blind": trust.is_blind},
+    }
+
+
+def _read_standing(saved: dict[str, Any], turns: list[Turn], toolbox: Toolbox, limits: Limits) -> Standing:
+    for name, signature in saved["functions"].items():
+        if name not in toolbox or _signature(toolbox[name]) != signature:
+            raise _misfit(f"{name} {'has other parameters now' if name in toolbox else 'is missing'}.")
+    *earlier_runs, run = turns[-1].runs
+    before = Turn("", runs=earlier_runs)
+    interpreter = Interpreter(
+        run.calls, toolbox, earlier=outputs_of([*turns[:-1], before]), finished=before.steps, limits=limits
+    )
+    loops = [Loop(**loop) for loop in jsonable(saved["loops"])]
+    interpreter.take_up(run, saved["at"], loops, jsonable(saved["values"]))
+    gate = Gate(set(saved["suspect"]), granted=Counter(map(bytes.fromhex, saved["granted"])))
+    trust = Trust(**jsonable(saved["trust"]) | {"calls": [read_entry(entry) for entry in saved["trust"]["calls"]]})
+    return Standing(trust, gate, interpreter, [bytes.fromhex(key) for key in saved["awaited"]])
