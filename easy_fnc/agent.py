@@ -19,7 +19,7 @@ from easy_fnc.plan.host import Host, drive
 from easy_fnc.plan.invoke import Invoke, invoke
 from easy_fnc.planners import Model, Planning, Situation
 from easy_fnc.planners.output import Output
-from easy_fnc.provision import Setup, connect
+from easy_fnc.provision import Setup, best_setting, connect
 from easy_fnc.templating import Template, load_template
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
@@ -77,6 +77,8 @@ class Agent:
 
     def use(self, backend: Backend, template: StrPath | Template | None = None, planner: str | None = None) -> None:
         """Switch the model, the template or the planner, and keep the conversation."""
+        if template is None and planner is None:
+            template, planner = best_setting(backend.info.name)
         template = template if isinstance(template, Template) else load_template(template, backend.info)
         self.planning = Planning(Model(backend, template, self.limits, self._options), planner)
         self.backend, self.template = backend, template
@@ -106,9 +108,9 @@ class Agent:
         """Like `ask`. Async functions run on this loop, and all that blocks runs beside it."""
         return await self._play(self._new(Turn(request), output), _async_host())
 
-    def finish(self, turn: Turn, *, must_call: bool = False) -> Turn:
+    def finish(self, turn: Turn, *, must_call: bool = False, output: Any = None) -> Turn:
         """Like `ask`, for a turn that may already hold runs."""
-        standing, situation = self._new(turn, None)
+        standing, situation = self._new(turn, output)
         return drive(self._play((standing, replace(situation, must_call=must_call)), Host(self.invoke)))
 
     def stream(self, request: str, *, output: Any = None) -> Iterator[Event]:
@@ -145,7 +147,9 @@ class Agent:
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take over what `state` gave, in any process. After a StateError this agent is unchanged."""
         self.conversation, standing, replans = read_state(state, self.toolbox, self.limits)
-        self._paused = standing and (standing, replace(self.situation(self.conversation.turns[-1]), replans=replans))
+        self._paused = (
+            (standing, replace(self.situation(self.conversation.turns[-1]), replans=replans)) if standing else None
+        )
 
     def load(self, saved: StrPath = "last") -> None:
         """Go on from a conversation that a Recorder saved: its file, its id, or "last"."""
@@ -191,14 +195,14 @@ class Agent:
     def _new(self, turn: Turn, output: Any) -> tuple[Standing, Situation]:
         if self._paused:
             raise StateError("The last turn waits for approval. Answer it first with resume(True) or resume(False).")
-        return Standing(), replace(self.situation(turn), output=None if output is None else Output(output))
+        return Standing(), replace(self.situation(turn), output=_wanted(output))
 
     def _resumed(self, approved: bool, output: Any) -> tuple[Standing, Situation]:
         if not self._paused:
             raise StateError("No turn waits for approval. Call resume only when turn.pending holds something.")
         (standing, situation), self._paused = self._paused, None
         standing.decide(approved is True)
-        return standing, situation if output is None else replace(situation, output=Output(output))
+        return standing, situation if output is None else replace(situation, output=_wanted(output))
 
     async def _play(self, start: tuple[Standing, Situation], host: Host, *more: Listener) -> Turn:
         if self._is_busy:
@@ -206,9 +210,15 @@ class Agent:
         standing, situation = start
         listener, self._is_busy = Listeners(self.listener, *more), True
         try:
-            return await TurnLoop(self.planning, self.conversation, situation, host, listener, self.approve, standing).play()
+            return await TurnLoop(
+                self.planning, self.conversation, situation, host, listener, self.approve, standing
+            ).play()
         finally:
             self._is_busy, self._paused = False, start if standing.interpreter else None
+
+
+def _wanted(output: Any) -> Output | None:
+    return output if output is None or isinstance(output, Output) else Output(output)
 
 
 def _async_host() -> Host:

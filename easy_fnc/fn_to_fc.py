@@ -10,6 +10,7 @@ from easy_fnc.errors import EasyFncError, ToolboxError
 from easy_fnc.openai_format import as_dict, assistant_message, read_messages
 from easy_fnc.parsing.shapes import decode_arguments
 from easy_fnc.plan import Approve, Call, Step, run_plan
+from easy_fnc.plan.calls import EXPRESSION
 from easy_fnc.plan.references import escape
 from easy_fnc.schemas import Schema, branches
 from easy_fnc.toolbox import Toolbox
@@ -148,7 +149,7 @@ def complete(
 
 
 def _step_messages(step: Step) -> list[dict[str, Any]]:
-    if step.status in ("skipped", "reused"):
+    if step.status in ("skipped", "reused") or step.name == EXPRESSION:
         return []
     calling = assistant_message("", [step])
     content = step.params | {step.name: step.result} if step.ok else {"error": step.error}

@@ -7,20 +7,26 @@ line under way.
 import json
 import os
 import secrets
+import warnings
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from easy_fnc.conversation import Conversation, Listener, Turn
 from easy_fnc.errors import EasyFncError, suggest
 from easy_fnc.files import home_dir, open_private
 from easy_fnc.plan import Call, Run, Step
+from easy_fnc.plan.entries import Computed, read_entry, to_dicts, walk
 from easy_fnc.plan.maps import MAP_FUNCTION
 from easy_fnc.plan.references import references_in
+from easy_fnc.plan.saving import as_written
 from easy_fnc.values import to_json
 
-FORMAT = 1
+FORMAT = 2
+_NOTE = "saved_as"  # in a turn's notes: its name in the file
 
 
 def saved_files() -> list[Path]:
@@ -43,22 +49,49 @@ class Recorder(Listener):
     def __init__(self, path: Path | None = None) -> None:
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
         self.path = path or home_dir() / "conversations" / name
-        self._turn = ""
-        self._numbers: dict[Step, int] = {}
+        self._turn, self._run, self._count = "", -1, 0
+        # A call may end after its turn has, so each keeps the place that it was first written to.
+        self._places: WeakKeyDictionary[Step, dict[str, Any]] = WeakKeyDictionary()
 
     def turn_started(self, request: str) -> None:
-        self._turn = secrets.token_hex(6)
+        self._begin(secrets.token_hex(6), request)
+
+    def turn_resumed(self, turn: Turn) -> None:
+        """The pause may have been in another process, so the turn is written again from its start."""
+        self._begin(turn.notes.get(_NOTE) or secrets.token_hex(6), turn.request)
+        for run in turn.runs:
+            self.planned(run.calls)
+            for step in run.steps:
+                self._places.pop(step, None)
+                self.step(step)
+            if run is not turn.runs[-1]:
+                self.ran(run)
+
+    def _begin(self, name: str, request: str) -> None:
+        self._turn, self._run = name, -1
         self._write("request", format=FORMAT, text=request, at=datetime.now().astimezone().isoformat(" ", "seconds"))
 
     def planned(self, calls: list[Call]) -> None:
-        self._numbers = {}
-        self._write("plan", calls=[call.to_dict() for call in calls])
+        self._run, self._count = self._run + 1, 0
+        self._write("plan", calls=to_dicts(map(as_written, calls)))
 
     def step(self, step: Step) -> None:
-        self._write("step", number=self._numbers.setdefault(step, len(self._numbers)), step=step.to_dict())
+        if step not in self._places:
+            self._places[step] = {"turn": self._turn, "run": self._run, "number": self._count}
+            self._count += 1
+        self._write("step", **self._places[step], step=step.to_dict())
+
+    def ran(self, run: Run) -> None:
+        for step in run.steps:
+            if step not in self._places:
+                self.step(step)
+        order = [self._places[step]["number"] for step in run.steps]
+        self._write("ran", run=self._run, order=order, outputs=run.outputs, **run.details())
 
     def turn_ended(self, turn: Turn) -> None:
-        self._write("answer", text=turn.answer, thoughts=turn.thoughts, asked=turn.asked, seconds=turn.seconds)
+        turn.notes[_NOTE] = self._turn
+        more = {key: getattr(turn, key) for key in ("thoughts", "asked", "seconds", "receipt", "notes")}
+        self._write("answer", text=turn.answer, told=turn.at and turn.at.isoformat(), **more)
 
     def _write(self, event: str, **facts: Any) -> None:
         # The line break comes first, so that a line cut by a kill cannot swallow the next one.
@@ -83,52 +116,95 @@ class Saved:
 
 def load(path: Path) -> Saved:
     """Nothing runs. A call that was under way gets the status "unknown"."""
-    saved, turns = Saved(path), dict[str, Turn]()
-    for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
+    saved, records = Saved(path), dict[str, _Record]()
+    try:
+        lines = path.read_bytes().split(b"\n")
+    except OSError as cause:
+        raise EasyFncError(f"Cannot read {path}: {cause.strerror}. Check the path.") from cause
+    for number, line in enumerate(lines, 1):
         try:
             event = json.loads(line)
             if event.get("format", FORMAT) > FORMAT:
                 raise EasyFncError(f"{path} was saved by a newer easy_fnc. Upgrade to open it.")
-            _apply(event, turns)
+            if event["event"] == "request":
+                records[event["turn"]] = _Record(Turn(event["text"]))
+            records[event["turn"]].apply(event)
             saved.started = saved.started or event.get("at", "")
         except (ValueError, LookupError, TypeError, AttributeError):
             saved.damaged += [number] if line.strip() else []
-    for turn in turns.values():
-        for run in turn.runs:
-            _settle(run)
-    saved.conversation.turns = list(turns.values())
+    saved.conversation.turns = [record.settled() for record in records.values()]
     return saved
 
 
-def _apply(event: dict[str, Any], turns: dict[str, Turn]) -> None:
-    if event["event"] == "request":
-        turns[event["turn"]] = Turn(event["text"])
-    turn = turns[event["turn"]]
-    if event["event"] == "plan":
-        turn.runs.append(Run([Call.from_dict(entry) for entry in event["calls"]]))
-    elif event["event"] == "step":
-        turn.runs[-1].steps[event["number"] : event["number"] + 1] = [Step(**event["step"])]
-    elif event["event"] == "answer":
-        turn.answer, turn.thoughts, turn.asked = event["text"], event["thoughts"], event["asked"]
-        turn.seconds = event["seconds"]
+def load_whole(path: Path) -> Saved:
+    """Like `load`, with a warning for damaged lines, and an error for a file that is no conversation."""
+    saved = load(path)
+    if not saved.conversation.turns:
+        raise EasyFncError(f"{path} holds no saved conversation. Name a file that a Recorder wrote.")
+    if saved.damaged:
+        warnings.warn(
+            f"{path}: line {', '.join(map(str, saved.damaged))} is damaged, and is passed over.", stacklevel=3
+        )
+    return saved
 
 
-def _settle(run: Run) -> None:
-    """Work out the outputs, and account for the calls that a kill left without an outcome."""
-    by_call: dict[int, list[Step]] = {at: [] for at in range(len(run.calls))}
+@dataclass
+class _Record:
+    """One turn, while its events are read."""
+
+    turn: Turn
+    steps: list[dict[int, Step]] = field(default_factory=list)  # of each run, by number
+    orders: dict[int, list[int]] = field(default_factory=dict)  # of each ended run's steps; format 1 has none
+    is_over: bool = False
+
+    def apply(self, event: dict[str, Any]) -> None:
+        turn = self.turn
+        if event["event"] == "plan":
+            turn.runs.append(Run([read_entry(entry) for entry in event["calls"]]))
+            self.steps.append({})
+        elif event["event"] == "step":
+            self.steps[event.get("run", -1)][event["number"]] = Step(**event["step"])
+        elif event["event"] == "ran":
+            turn.runs[event["run"]].with_details(event).outputs = dict(event["outputs"])
+            self.orders[event["run"]] = list(event["order"])
+        elif event["event"] == "answer":
+            turn.answer, turn.thoughts, turn.asked = event["text"], event["thoughts"], event["asked"]
+            turn.seconds, turn.receipt, turn.notes = event["seconds"], event.get("receipt", ""), event.get("notes", {})
+            turn.at, self.is_over = datetime.fromisoformat(event["told"]) if event.get("told") else None, True
+
+    def settled(self) -> Turn:
+        for at, (run, steps) in enumerate(zip(self.turn.runs, self.steps, strict=True)):
+            for step in steps.values():
+                if step.status == "running":
+                    step.status, step.error = "unknown", "outcome unknown: it was under way when the program stopped"
+            run.previews = [step for step in steps.values() if step.preview]
+            order = self.orders.get(at, list(steps))
+            run.steps = [steps[number] for number in order if number in steps and not steps[number].preview]
+            if at not in self.orders:
+                _work_out(run, is_cut=not self.is_over and run is self.turn.runs[-1])
+        return self.turn
+
+
+def _work_out(run: Run, is_cut: bool) -> None:
+    """The outputs of a run whose end was not saved, and the calls that it left without an outcome."""
+    by_place: dict[int, list[Step]] = defaultdict(list)
     for step in run.steps:
-        if step.status == "running":
-            step.status, step.error = "unknown", "outcome unknown: it was under way when the program stopped"
-        by_call.setdefault(step.call, []).append(step)
-    stopped = False
-    for at, call in enumerate(run.calls):
-        steps = by_call[at]
-        if call.name == MAP_FUNCTION or any(reference.mapped for reference in references_in(call.params)):
-            run.maps.add(at)
-        if not steps and (stopped or at not in run.maps):
-            steps.append(Step(call.name, call.params, call.output, None, "skipped: never started", "skipped", call=at))
+        by_place[step.call].append(step)
+    last = max(by_place, default=-1)
+    outermost, stopped = {id(call) for call in run.calls}, False
+    for place, call in enumerate(walk(run.calls)):
+        if isinstance(call, Computed):
+            continue
+        steps, is_nested = by_place[place], id(call) not in outermost
+        if call.name == MAP_FUNCTION or is_nested or any(found.mapped for found in references_in(call.params)):
+            run.maps.add(place)
+        # Nothing says how many items a map or a loop had, unless a later call shows that it ended.
+        may_have_more = is_cut and place in run.maps and place >= last and all(step.ok for step in steps)
+        if may_have_more or (not steps and (stopped or place not in run.maps)):
+            why = "the program stopped, and any further items never started" if steps else "never started"
+            steps.append(Step(call.name, call.params, call.output, None, f"skipped: {why}", "skipped", call=place))
+            run.steps.append(steps[-1])
         if not all(step.ok for step in steps):
             stopped = True
-        elif call.output:
-            run.outputs[call.output] = [step.result for step in steps] if at in run.maps else steps[0].result
-    run.steps = [step for steps in by_call.values() for step in steps]
+        elif call.output and not is_nested:
+            run.outputs[call.output] = [step.result for step in steps] if place in run.maps else steps[0].result

@@ -24,6 +24,7 @@ class Limits:
     stream_seconds: float = 30.0
     request_bytes: int = 20 << 20
     compute_steps: int = 5_000_000
+    idle_seconds: float = 900.0
 
     @classmethod
     def from_env(cls) -> "Limits":

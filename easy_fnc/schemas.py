@@ -1,10 +1,6 @@
 """Questions about JSON schemas. An empty schema means "anything"."""
 
-from collections.abc import Mapping
 from typing import Any
-from urllib.parse import unquote
-
-from easy_fnc.errors import ToolboxError
 
 Schema = dict[str, Any]
 
@@ -18,79 +14,28 @@ PYTHON_NAMES = {
     "null": "None",
 }
 _JSON_NAMES = {python.lower(): name for name, python in PYTHON_NAMES.items()} | {"tuple": "array", "set": "array"}
-_HOLDS_ONE = ("items", "additionalProperties", "not")
-_HOLDS_MANY = ("anyOf", "oneOf", "allOf", "prefixItems")
-_NOISE = ("title", "$defs", "definitions", "$schema", "$id", "discriminator", "nullable")
-_MOST_NODES = 5_000
+
+
+def merged(first: Schema, second: Schema) -> Schema:
+    both = first | second
+    if "properties" in first and "properties" in second:
+        both["properties"] = first["properties"] | second["properties"]
+    if "required" in first and "required" in second:
+        both["required"] = list(dict.fromkeys(first["required"] + second["required"]))
+    return both
 
 
 def normalize(schema: Any, root: Any = None) -> Schema:
-    """Standard JSON schema with `$ref` inlined. A recursive or huge type is cut off as a plain object."""
-    return _Normalizer(schema if root is None else root).visit(schema, ())
+    """Standard JSON schema with `$ref` inlined. A recursive or huge type is cut off, and allows more there."""
+    from easy_fnc.schema_documents import Document
+
+    return Document(schema if root is None else root).inlined(schema)
 
 
-class _Normalizer:
-    def __init__(self, root: Any) -> None:
-        self.root, self.nodes = root, 0
+def follow(root: Any, pointer: str) -> Any:
+    from easy_fnc.schema_documents import Document
 
-    def visit(self, node: Any, within: tuple[str, ...]) -> Schema:
-        if not isinstance(node, Mapping):
-            return {}
-        self.nodes += 1
-        if isinstance(pointer := node.get("$ref"), str):
-            if pointer in within or self.nodes > _MOST_NODES:
-                return {"type": "object"}
-            siblings = {key: value for key, value in node.items() if key != "$ref"}
-            return self.visit({**follow(self.root, pointer), **siblings}, (*within, pointer))
-        schema = {key: self._child(key, value, within) for key, value in node.items() if key not in _NOISE}
-        for part in schema.pop("allOf", []):
-            schema = _merge(part, schema)
-        _respell(schema)
-        return {"anyOf": [schema, {"type": "null"}]} if node.get("nullable") is True else schema
-
-    def _child(self, key: str, value: Any, within: tuple[str, ...]) -> Any:
-        if key in _HOLDS_ONE and not isinstance(value, bool):
-            return self.visit(value, within)
-        if key in _HOLDS_MANY and isinstance(value, list):
-            return [self.visit(item, within) for item in value]
-        if key == "properties" and isinstance(value, Mapping):
-            return {str(name): self.visit(item, within) for name, item in value.items()}
-        return value
-
-
-def _merge(first: Schema, second: Schema) -> Schema:
-    merged = first | second
-    if "properties" in first and "properties" in second:
-        merged["properties"] = first["properties"] | second["properties"]
-    if "required" in first and "required" in second:
-        merged["required"] = list(dict.fromkeys(first["required"] + second["required"]))
-    return merged
-
-
-def _respell(schema: Schema) -> None:
-    """Python's type names, and the spellings of older drafts."""
-    if isinstance(name := schema.get("type"), str) and name not in PYTHON_NAMES:
-        del schema["type"]
-        schema.update(from_type_name(name) | schema)
-    if isinstance(schema.get("required"), bool):
-        del schema["required"]
-    for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
-        if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
-            schema[exclusive] = schema.pop(bound)
-
-
-def follow(root: Any, pointer: str) -> Mapping[str, Any]:
-    if not pointer.startswith("#"):
-        raise ToolboxError(f"The $ref {pointer!r} points outside its document. Bundle the files into one.")
-    try:
-        for part in pointer.split("/")[1:]:
-            key = unquote(part).replace("~1", "/").replace("~0", "~")
-            root = root[int(key) if isinstance(root, list) else key]
-    except (LookupError, TypeError, ValueError):
-        root = None
-    if not isinstance(root, Mapping):
-        raise ToolboxError(f"The $ref {pointer!r} points to nothing. Correct it, or add what it names.")
-    return root
+    return Document(root).target(pointer)
 
 
 def from_type_name(name: str) -> Schema:
@@ -118,7 +63,7 @@ def branches(schema: Schema) -> list[Schema]:
     """The alternatives of a union, each with at most one `type`."""
     if options := schema.get("anyOf") or schema.get("oneOf"):
         shared = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
-        return [branch for option in options for branch in branches(_merge(shared, option))]
+        return [branch for option in options for branch in branches(merged(shared, option))]
     if isinstance(schema.get("type"), list):
         return [schema | {"type": kind} for kind in schema["type"]]
     return [schema]

@@ -21,6 +21,7 @@ from easy_fnc.values import to_json
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
 _FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/blind.jinja", "parts/receipt.jinja")
+_TOLD_OF_A_MODEL = ("name", "family", "billions", "tools", "rewinds")
 # After a tag or on an empty line, these would put blank lines into the prompt.
 _UNSEEN_SPACES = re.compile(r"(?m)(?:^|(?<=[%#]\}))[ \t]+$")
 
@@ -87,7 +88,7 @@ class Template:
         )
         environment.filters["tojson"] = _tojson
         model = model or ModelInfo("")
-        environment.globals["model"] = {"name": model.name, "family": model.family, "billions": model.billions}
+        environment.globals["model"] = {key: getattr(model, key) for key in _TOLD_OF_A_MODEL}
         with self._explained():
             self._body = environment.get_template(path.name)
             modules = [environment.get_template(name).make_module() for name in _FALLBACKS]

@@ -2,11 +2,13 @@
 
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.live import Live
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.status import Status
 from rich.table import Table
@@ -31,14 +33,60 @@ def call_text(name: str, params: Mapping[str, Any]) -> str:
     return one_line(name) + f"({', '.join(f'{one_line(str(key))}={to_json(v)}' for key, v in params.items())})"
 
 
+def markdown(text: str) -> RenderableType:
+    """Nothing in it is hidden: HTML and pictures stay text, a link shows its address, and lines stay lines."""
+    from markdown_it import MarkdownIt
+    from rich.markdown import Markdown
+
+    rendered = Markdown("", hyperlinks=False, code_theme="ansi_dark")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "reference", "entity"])
+    rendered.parsed = parser.parse(plain(text).plain)
+    for token in (child for parent in rendered.parsed for child in parent.children or ()):
+        token.type = "hardbreak" if token.type == "softbreak" else token.type
+    return rendered
+
+
+class _Timed:
+    def __init__(self, label: str, since: float) -> None:
+        self.label, self.since = label, since
+
+    def __rich__(self) -> Text:
+        seconds = time.monotonic() - self.since
+        return plain(f"{self.label} · {seconds:.0f} s" if seconds >= 1 else self.label, "dim")
+
+
 class Screen:
     def __init__(self, file: IO[str] | None = None) -> None:
-        self.console = Console(file=file or sys.stdout, highlight=False, soft_wrap=True)
+        self.console = Console(file=file or sys.stdout, highlight=False)
         self._spinner: Status | None = None
+        self._live: Live | None = None
+        self._prose = ""
 
     def say(self, text: object = "", style: str = "", end: str = "\n") -> None:
         self.rest()
-        self.console.print(plain(text, style), end=end)
+        if self.console.is_terminal:
+            self.console.print(plain(text, style), end=end)
+        else:  # rich would turn tabs into spaces
+            print(plain(text).plain, end=end, file=self.console.file, flush=True)
+
+    def stream(self, piece: str) -> None:
+        """Part of an answer, until `end_stream`. A terminal shows it as Markdown."""
+        self.rest()
+        self._prose += piece
+        if not self.console.is_terminal:
+            return self.say(piece, end="")
+        if not self._live:
+            self._live = Live(console=self.console, transient=True, get_renderable=lambda: markdown(self._prose))
+            self._live.start()
+        return None
+
+    def end_stream(self) -> None:
+        if self._live:
+            self._live.stop()
+            self.console.print(markdown(self._prose))
+        elif self._prose:
+            self.say()
+        self._live, self._prose = None, ""
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table = Table(box=None, pad_edge=False, show_header=any(headings))
@@ -46,12 +94,13 @@ class Screen:
             table.add_column(heading, overflow="fold")
         for first, *rest in rows:
             table.add_row(plain(first, "cyan"), *map(plain, rest))
-        self.console.print(table, soft_wrap=False)
+        self.console.print(table)
 
-    def spin(self, label: str) -> None:
+    def spin(self, label: str, since: float | None = None) -> None:
+        """`since` is the monotonic time from which the seconds are counted."""
         self.rest()
         if self.console.is_terminal:
-            self._spinner = self.console.status(plain(label, "dim"))
+            self._spinner = self.console.status(_Timed(label, since or time.monotonic()))
             self._spinner.start()
 
     def rest(self) -> None:
@@ -60,12 +109,15 @@ class Screen:
             spinner.stop()
 
     def confirm(self, question: str) -> bool:
-        """Only someone at a terminal can say yes."""
+        return self.ask(f"{question} [y/N]") in ("y", "yes")
+
+    def ask(self, question: str) -> str:
+        """Only someone at a terminal can reply."""
         if not is_interactive():
-            return False
+            return ""
         _discard_typed_ahead()
-        self.say(f"{question} [y/N] ", "bold yellow", end="")
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
+        self.say(f"{question} ", "bold yellow", end="")
+        return sys.stdin.readline().strip().lower()
 
 
 def is_interactive() -> bool:
@@ -81,8 +133,8 @@ def _discard_typed_ahead() -> None:
 
 
 class ScreenSetup(Setup):
-    def __init__(self, screen: Screen, download: bool) -> None:
-        super().__init__(download)
+    def __init__(self, screen: Screen, download: bool, idle_seconds: float = 0) -> None:
+        super().__init__(download, idle_seconds)
         self.screen = screen
 
     def agree(self, downloads: str) -> bool:

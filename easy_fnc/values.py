@@ -89,7 +89,7 @@ def declared_fields(value: Any) -> Mapping[Any, Any] | None:
     if type(value).__name__ in ("Row", "Record") and hasattr(value, "keys"):  # sqlite3, asyncpg
         return {key: value[key] for key in value.keys()}  # noqa: SIM118
     # An object that cannot describe itself, a namespace or a Django model is known by its attributes.
-    is_bare = type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__
+    is_bare = all(getattr(type(value), name) is getattr(object, name) for name in ("__repr__", "__str__"))
     if is_bare or type(value).__name__ == "SimpleNamespace" or hasattr(type(value), "_meta"):
         slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
         held = slots | getattr(value, "__dict__", {})

@@ -34,7 +34,8 @@ class ModelInfo:
     vision: bool = False
     template: str = ""  # used when no template claims the model
     url: str | None = None  # where an OpenAI-compatible model is served
-    scripted: bool = False  # its replies are written by hand, so their values need no source
+    scripted: bool = False  # its replies are given in advance, so their values need no source
+    rewinds: bool = True  # a prompt that goes back a little keeps the server's cache
 
 
 @dataclass(frozen=True)

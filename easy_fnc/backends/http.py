@@ -1,8 +1,10 @@
 """Streaming requests to a model server, with its failures put into words."""
 
 import json
+import time
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
@@ -11,6 +13,15 @@ from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
 from easy_fnc.values import masked, shorten
+
+_RETRIES = 2
+_LONGEST_WAIT = 120  # seconds
+
+
+class FieldRefused(BackendError):
+    """The server does not take the field of the request that is named in `field`."""
+
+    field = ""
 
 
 class ModelServer:
@@ -29,6 +40,13 @@ class ModelServer:
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
             trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's loopback
         )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def get(self, path: str) -> dict[str, Any]:
+        with self._response(path, None) as response:
+            return self._decode(response.read())
 
     def post(self, path: str, body: Mapping[str, Any]) -> dict[str, Any]:
         with self._response(path, body) as response:
@@ -49,14 +67,31 @@ class ModelServer:
         )
 
     @contextmanager
-    def _response(self, path: str, body: Mapping[str, Any]) -> Iterator[httpx.Response]:
-        headers = {"Content-Type": "application/json"}
+    def expecting_its_format(self) -> Iterator[None]:
         try:
-            with self._client.stream("POST", path, content=json.dumps(body), headers=headers) as response:
-                if not response.is_success:
+            yield
+        except (AttributeError, LookupError, TypeError) as cause:
+            raise BackendError(
+                f"{self._name} sent a reply of an unknown shape ({cause}). {self._remedies[0]}"
+            ) from cause
+
+    @contextmanager
+    def _response(self, path: str, body: Mapping[str, Any] | None) -> Iterator[httpx.Response]:
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        if self._client.is_closed:
+            raise BackendError(f"The connection to {self._name} has been closed. Make a new Agent.")
+        try:
+            for retries_left in range(_RETRIES, -1, -1):
+                with self._client.stream(
+                    method, path, content=content, headers={"Content-Type": "application/json"}
+                ) as response:
+                    if response.is_success:
+                        yield response
+                        return
                     response.read()
+                if not retries_left or (wait := _retry_after(response)) is None:
                     raise self._failure(response.status_code, response.text)
-                yield response
+                time.sleep(wait)
         except (httpx.ConnectError, httpx.ConnectTimeout) as cause:
             raise BackendError(f"Cannot reach {self._name} ({cause}). {self._remedies[0]}") from cause
         except httpx.TimeoutException as cause:
@@ -87,7 +122,28 @@ class ModelServer:
                 f"The prompt does not fit the model's context ({message}). Shorten the request, offer fewer "
                 f"functions, or set {variable('context_tokens')} to a size that the model has."
             )
-        return BackendError(f"{self._name} failed: {message}. {self._remedies.get(status, 'See its log for more.')}")
+        failure = f"{self._name} failed: {message}. {self._remedies.get(status, 'See its log for more.')}"
+        with suppress(ValueError, LookupError, TypeError):
+            if status == 400 and (field := json.loads(body)["error"]["param"]):
+                refused = FieldRefused(failure)
+                refused.field = str(field)
+                return refused
+        return BackendError(failure)
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    """How long a busy server asks to be left alone, if that is bearable."""
+    headers = response.headers
+    if response.status_code != 429 and response.status_code < 500:
+        return None
+    for read in (
+        lambda: float(headers["retry-after-ms"]) / 1000,
+        lambda: float(headers["retry-after"]),
+        lambda: parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(),
+    ):
+        with suppress(LookupError, ValueError):
+            return max(seconds, 0) if (seconds := read()) <= _LONGEST_WAIT else None  # type: ignore[no-untyped-call]
+    return None
 
 
 def _error_message(body: str) -> str:

@@ -1,12 +1,20 @@
 """Ollama's own API, over plain HTTP because its Python client cannot switch off silent truncation."""
 
 import base64
+import re
 from contextlib import closing
+from functools import cached_property
 from typing import Any
 
 from easy_fnc.backends.base import Completion, Message, ModelInfo, OnText, Prompt
 from easy_fnc.backends.http import ModelServer
+from easy_fnc.backends.quirks import quirks_of
+from easy_fnc.backends.schema_limits import fits_a_grammar
 from easy_fnc.limits import Limits
+
+_WHOLE_GRAMMARS = (0, 30)  # the version from which a long grammar is no longer cut
+_FORMAT_WITHOUT_THINKING = (0, 31, 2)  # and from which /api/chat keeps `format` when thinking is off
+_NO_PENALTIES = {"presence_penalty": 0, "frequency_penalty": 0}  # some models ship with one
 
 
 class OllamaBackend:
@@ -19,69 +27,117 @@ class OllamaBackend:
         trained = facts.get(f"{facts.get('general.architecture')}.context_length", limits.context_tokens)
         parameters = facts.get("general.parameter_count")
         self._thinks = "thinking" in capabilities
+        self._is_continued: bool | None = None
+        family = f"{(shown.get('details') or {}).get('family', '')} {facts.get('general.basename', '')}".strip()
+        quirks, listed = quirks_of(model, family), (shown.get("thinking") or {}).get("values")
+        least = (False not in listed and listed[0]) if listed else quirks.least_thinking
+        self._least_thinking: bool | str = self._thinks and least
         self.info = ModelInfo(
             name=model,
-            family=f"{(shown.get('details') or {}).get('family', '')} {facts.get('general.basename', '')}".strip(),
+            family=family,
             billions=parameters / 1e9 if parameters else None,
             context=min(trained, limits.context_tokens),
             schemas=True,
-            logprobs=True,
+            logprobs=not self._least_thinking,  # a reply that must begin with thoughts cannot be started for it
             tools="tools" in capabilities,
             vision="vision" in capabilities,
+            rewinds=quirks.rewinds,
         )
+
+    @cached_property
+    def version(self) -> str:
+        return str(self._server.get("/api/version").get("version", ""))
+
+    def _is_before(self, version: tuple[int, ...]) -> bool:
+        return tuple(map(int, re.findall(r"\d+", self.version)[:3])) < version
+
+    def share_on_gpu(self) -> float | None:
+        """How much of the model is in a GPU's memory. None while it is not loaded."""
+        names = {self.info.name.lower(), f"{self.info.name.lower()}:latest"}
+        loaded = [m for m in self._server.get("/api/ps").get("models") or [] if str(m.get("model")).lower() in names]
+        return next((model.get("size_vram", 0) / model["size"] for model in loaded if model.get("size")), None)
+
+    def load(self, options: dict[str, Any]) -> None:
+        """Other options than a prompt's would have the model loaded twice."""
+        self._server.post("/api/generate", self._body(Prompt([], options=options)) | {"stream": False})
+
+    def close(self) -> None:
+        self._server.close()
 
     def generate(self, prompt: Prompt, on_text: OnText | None = None) -> Completion:
         completion, done = Completion(), False
         with closing(self._server.stream(*self._request(prompt))) as events:
             for event in events:
-                message = event.get("message") or {}
-                piece = message.get("content") or event.get("response") or ""
-                completion.text += piece
-                completion.thinking += message.get("thinking") or event.get("thinking") or ""
-                completion.tool_calls += [call["function"] for call in message.get("tool_calls") or []]
-                if event.get("logprobs") and not completion.first_tokens:
-                    ranked = event["logprobs"][0].get("top_logprobs") or []
-                    completion.first_tokens = {entry["token"]: entry["logprob"] for entry in reversed(ranked)}
+                with self._server.expecting_its_format():
+                    piece = _absorb(event, completion)
                 if on_text and piece:
                     on_text(piece)
                 if event.get("done"):
                     done = True
                     completion.cut = event.get("done_reason") == "length"
-                    completion.prompt_tokens = event.get("prompt_eval_count", 0)
-                    completion.generated_tokens = event.get("eval_count", 0)
+                    completion.prompt_tokens = event.get("prompt_eval_count") or 0
+                    completion.generated_tokens = event.get("eval_count") or 0
         if not done:
             raise self._server.stopped_early()
         return completion
 
-    def _request(self, prompt: Prompt) -> tuple[str, dict[str, Any]]:
-        options = {"num_ctx": self.info.context, "num_predict": prompt.max_tokens, **prompt.options}
+    def _body(self, prompt: Prompt) -> dict[str, Any]:
+        options = {"num_ctx": self.info.context, "num_predict": prompt.max_tokens, **_NO_PENALTIES, **prompt.options}
         if prompt.stop:
             options["stop"] = list(prompt.stop)
-        think = options.pop("think", False) if self._thinks else False
-        options.pop("think", None)
+        think = options.pop("think", False)
+        if isinstance(self._least_thinking, str) and not isinstance(think, str):
+            think = self._least_thinking
         body: dict[str, Any] = {
             "model": self.info.name,
             "options": options,
-            "think": think,
+            "think": self._thinks and (think or self._least_thinking),
             "truncate": False,
             "shift": False,
             "keep_alive": "30m",
         }
-        if prompt.logprobs:
-            body |= {"logprobs": True, "top_logprobs": 20}
-        if prompt.tools:
-            body["tools"] = list(prompt.tools)
+        return body | ({"logprobs": True, "top_logprobs": 20} if prompt.logprobs else {})
+
+    def _request(self, prompt: Prompt) -> tuple[str, dict[str, Any]]:
+        body = self._body(prompt) | ({"tools": list(prompt.tools)} if prompt.tools else {})
         messages = [_message(message) for message in prompt.with_prefill()]
-        if prompt.schema:
+        if prompt.prefill and not self._continues(body) and (start := self._rendered(body, messages[:-1])):
+            return "/api/generate", body | {"prompt": start + prompt.prefill, "raw": True}
+        if prompt.schema and (fits_a_grammar(prompt.schema) or not self._is_before(_WHOLE_GRAMMARS)):
             body["format"] = prompt.schema
-            if self._thinks and not think:
-                # /api/chat drops `format` for these models when thinking is off.
+            if self._thinks and not body["think"] and self._is_before(_FORMAT_WITHOUT_THINKING):
                 return "/api/generate", body | _as_one_prompt(messages)
         return "/api/chat", body | {"messages": messages}
 
+    def _continues(self, body: dict[str, Any]) -> bool:
+        """Some chat templates close a started reply and open a new one, without a word."""
+        if self._is_continued is None:
+            started = [{"role": "user", "content": "Count."}, {"role": "assistant", "content": "One, two"}]
+            rendered = self._rendered(body, started)
+            self._is_continued = not rendered or rendered.endswith("One, two")
+        return self._is_continued
+
+    def _rendered(self, body: dict[str, Any], messages: list[dict[str, Any]]) -> str:
+        asked = {"messages": messages, "options": body["options"] | {"num_predict": 1}, "stream": False}
+        reply = self._server.post("/api/chat", body | asked | {"_debug_render_only": True})
+        return str((reply.get("_debug_info") or {}).get("rendered_template", ""))
+
+
+def _absorb(event: dict[str, Any], completion: Completion) -> str:
+    """Add one event to the completion, and give its text."""
+    message = event.get("message") or {}
+    piece: str = message.get("content") or event.get("response") or ""
+    completion.text += piece
+    completion.thinking += message.get("thinking") or event.get("thinking") or ""
+    completion.tool_calls += [call["function"] for call in message.get("tool_calls") or []]
+    if event.get("logprobs") and not completion.first_tokens:
+        ranked = event["logprobs"][0].get("top_logprobs") or []
+        completion.first_tokens = {entry["token"]: entry["logprob"] for entry in reversed(ranked)}
+    return piece
+
 
 def _message(message: Message) -> dict[str, Any]:
-    sent = {"role": message["role"], "content": message["content"]}
+    sent: dict[str, Any] = {"role": message["role"], "content": message["content"]}
     if images := message.get("images"):
         sent["images"] = [base64.b64encode(image).decode() for image in images]
     if calls := message.get("tool_calls"):

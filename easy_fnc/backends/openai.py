@@ -3,21 +3,40 @@
 import base64
 import os
 import re
-from collections import defaultdict
 from contextlib import closing
 from typing import Any
 
 import httpx
 
 from easy_fnc.backends.base import Completion, Message, ModelInfo, OnText, Prompt
-from easy_fnc.backends.http import ModelServer
+from easy_fnc.backends.http import FieldRefused, ModelServer
+from easy_fnc.backends.schema_limits import is_strict
+from easy_fnc.backends.streamed_calls import StreamedCalls
 from easy_fnc.errors import SetupError
 from easy_fnc.files import read_secret
 from easy_fnc.limits import Limits
 from easy_fnc.values import to_json
 
 _HOSTED = "https://api.openai.com/v1"
-_ONLY_FOR_OLLAMA = ("repeat_penalty", "think", "num_ctx", "num_predict")
+_ONLY_FOR_OLLAMA = ("repeat_penalty", "think", "num_ctx", "num_predict", "num_thread", "num_gpu")
+# Reasoning models refuse these. The model decides and not the host, so it is learnt from the first refusal.
+_DISPENSABLE = frozenset(
+    [
+        "max_tokens",
+        "temperature",
+        "top_p",
+        "presence_penalty",
+        "frequency_penalty",
+        "stop",
+        "seed",
+        "logprobs",
+        "top_logprobs",
+        "stream_options",
+        "continue_final_message",
+        "add_generation_prompt",
+        "chat_template_kwargs",
+    ]
+)
 
 
 class OpenAIBackend:
@@ -39,6 +58,7 @@ class OpenAIBackend:
             404: "Check the model's name, and that the base URL ends in /v1.",
         }
         self._server = ModelServer("the model server", url, remedies, limits, key)
+        self._refused = {"max_tokens"} if self._hosted else set()
         self.info = ModelInfo(
             name=f"openai:{model}",
             context=128_000 if self._hosted else limits.context_tokens,
@@ -50,25 +70,38 @@ class OpenAIBackend:
             url=None if address.userinfo else url,
         )
 
+    def close(self) -> None:
+        self._server.close()
+
     def generate(self, prompt: Prompt, on_text: OnText | None = None) -> Completion:
-        completion, finished = Completion(), False
-        calls: dict[int, dict[str, str]] = defaultdict(lambda: {"name": "", "arguments": ""})
-        with closing(self._server.stream("chat/completions", self._request(prompt))) as events:
+        while True:
+            body = self._request(prompt)
+            try:
+                return self._generate(prompt, body, on_text)
+            except FieldRefused as refusal:
+                if refusal.field not in _DISPENSABLE & body.keys():
+                    raise
+                self._refused.add(refusal.field)
+
+    def _generate(self, prompt: Prompt, body: dict[str, Any], on_text: OnText | None) -> Completion:
+        completion, calls, ending, passed = Completion(), StreamedCalls(), "", 0
+        with closing(self._server.stream("chat/completions", body)) as events:
             for event in events:
-                usage = event.get("usage") or {}
-                completion.prompt_tokens = usage.get("prompt_tokens", completion.prompt_tokens)
-                completion.generated_tokens = usage.get("completion_tokens", completion.generated_tokens)
-                for choice in event.get("choices") or []:
-                    piece = _absorb(choice, completion, calls)
-                    if on_text and piece:
-                        on_text(piece)
-                    if reason := choice.get("finish_reason"):
-                        finished, completion.cut = reason != "content_filter", reason == "length"
-        if not finished:
+                with self._server.expecting_its_format():
+                    ending = _absorb(event, completion, calls) or ending
+                # llama-server repeats the start of the reply.
+                text = (
+                    "" if prompt.prefill.startswith(completion.text) else completion.text.removeprefix(prompt.prefill)
+                )
+                if on_text and text[passed:]:
+                    on_text(text[passed:])
+                passed = len(text)
+        if ending in ("", "content_filter"):
             raise self._server.stopped_early()
+        completion.cut = ending == "length"
         names = {_wire_name(tool["function"]["name"]): tool["function"]["name"] for tool in prompt.tools}
-        completion.tool_calls = [call | {"name": names.get(call["name"], call["name"])} for call in calls.values()]
-        completion.text = completion.text.removeprefix(prompt.prefill)  # llama-server repeats it
+        completion.tool_calls = [call | {"name": names.get(call["name"], call["name"])} for call in calls.whole()]
+        completion.text = completion.text.removeprefix(prompt.prefill)
         return completion
 
     def _request(self, prompt: Prompt) -> dict[str, Any]:
@@ -78,11 +111,9 @@ class OpenAIBackend:
             "messages": [_message(message) for message in prompt.with_prefill()],
             "stream": True,
             "stream_options": {"include_usage": True},
-            "max_completion_tokens" if self._hosted else "max_tokens": prompt.max_tokens,
+            "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens": prompt.max_tokens,
         }
-        if self._hosted and not body.get("temperature"):
-            body.pop("temperature", None)  # its reasoning models refuse any
-        if prompt.options.get("think") is False and not self._hosted:
+        if (prompt.prefill or prompt.options.get("think") is False) and not self._hosted:
             body["chat_template_kwargs"] = {"enable_thinking": False}
         if prompt.prefill:
             body |= {"continue_final_message": True, "add_generation_prompt": False}
@@ -92,26 +123,35 @@ class OpenAIBackend:
             body |= {"logprobs": True, "top_logprobs": 20}
         if prompt.schema:
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": prompt.schema}}
+            body["response_format"]["json_schema"] |= {"strict": True} if is_strict(prompt.schema) else {}
         if prompt.tools:
             functions = (tool["function"] | {"name": _wire_name(tool["function"]["name"])} for tool in prompt.tools)
-            body["tools"] = [{"type": "function", "function": function} for function in functions]
+            body["tools"] = [{"type": "function", "function": _strict(function)} for function in functions]
             body |= {"tool_choice": "required"} if prompt.require_tool else {}
-        return body
+        return {name: value for name, value in body.items() if name not in self._refused}
 
 
-def _absorb(choice: dict[str, Any], completion: Completion, calls: dict[int, dict[str, str]]) -> str:
-    """Add one chunk to the completion, and give its text."""
-    delta = choice.get("delta") or {}
-    piece: str = delta.get("content") or delta.get("refusal") or ""
-    completion.text += piece
-    completion.thinking += delta.get("reasoning_content") or delta.get("reasoning") or ""
-    for call in delta.get("tool_calls") or []:
-        merged = calls[call.get("index", len(calls))]
-        for key in merged:
-            merged[key] += (call.get("function") or {}).get(key) or ""
-    if not completion.first_tokens and (ranked := (choice.get("logprobs") or {}).get("content")):
-        completion.first_tokens = {e["token"]: e["logprob"] for e in reversed(ranked[0].get("top_logprobs") or [])}
-    return piece
+def _strict(function: dict[str, Any]) -> dict[str, Any]:
+    """A function that takes only its listed arguments, all of them required, can be held to them."""
+    closed = {"additionalProperties": False} | function.get("parameters", {})
+    return function | {"parameters": closed, "strict": True} if is_strict(closed) else function
+
+
+def _absorb(event: dict[str, Any], completion: Completion, calls: StreamedCalls) -> str:
+    """Add one chunk to the completion, and give the reason for its end, if it holds that."""
+    usage, ending = event.get("usage") or {}, ""
+    completion.prompt_tokens = usage.get("prompt_tokens") or completion.prompt_tokens
+    completion.generated_tokens = usage.get("completion_tokens") or completion.generated_tokens
+    for choice in event.get("choices") or []:
+        delta = choice.get("delta") or choice.get("message") or {}
+        completion.text += delta.get("content") or delta.get("refusal") or ""
+        completion.thinking += delta.get("reasoning_content") or delta.get("reasoning") or ""
+        for call in delta.get("tool_calls") or []:
+            calls.add(call)
+        if not completion.first_tokens and (ranked := (choice.get("logprobs") or {}).get("content")):
+            completion.first_tokens = {e["token"]: e["logprob"] for e in reversed(ranked[0].get("top_logprobs") or [])}
+        ending = choice.get("finish_reason") or ending
+    return ending
 
 
 def _wire_name(name: str) -> str:
@@ -119,7 +159,7 @@ def _wire_name(name: str) -> str:
 
 
 def _message(message: Message) -> dict[str, Any]:
-    sent: dict[str, Any] = {key: message[key] for key in ("role", "content", "tool_call_id") if key in message}
+    sent: dict[str, Any] = {key: value for key, value in message.items() if key in ("role", "content", "tool_call_id")}
     if images := message.get("images"):
         urls = (f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in images)
         pictures = [{"type": "image_url", "image_url": {"url": url}} for url in urls]

@@ -32,7 +32,12 @@ def fits_a_grammar(schema: Mapping[str, Any]) -> bool:
     for path, node in _nodes(schema):
         if any(isinstance(node.get(bound), int) and node[bound] > _MOST_REPEATS for bound in _REPEAT_BOUNDS):
             return False
-        literals = node.get("enum") or [node.get("const"), node.get("pattern"), node.get("minimum"), node.get("maximum")]
+        literals = node.get("enum") or [
+            node.get("const"),
+            node.get("pattern"),
+            node.get("minimum"),
+            node.get("maximum"),
+        ]
         size += 2 * len(path) + 60 + sum(len(to_json(to_json(value))) + 4 for value in literals if value is not None)
         size += 400 * ("minimum" in node or "maximum" in node or "format" in node)
         members = node.get("properties") or {}
@@ -47,10 +52,13 @@ def is_strict(schema: Mapping[str, Any]) -> bool:
     """Whether OpenAI takes it with `strict`."""
     nodes = [node for _, node in _nodes(schema)]
     for node in nodes:
-        types = node.get("type") if isinstance(node.get("type"), list) else [node.get("type")]
-        is_closed = node.get("additionalProperties") is False and {*node.get("required", ())} == {*node.get("properties", ())}
+        types = node["type"] if isinstance(node.get("type"), list) else [node.get("type")]
+        has_optional = {*node.get("required", ())} != {*node.get("properties", ())}
+        is_closed = node.get("additionalProperties") is False and not has_optional
         if node.keys() & _NOT_STRICT or not node.keys() & {"type", "anyOf", "$ref", "enum", "const"}:
             return False
         if ("object" in types and not is_closed) or ("array" in types and "items" not in node):
             return False
-    return schema.get("type") == "object" and len(nodes) <= 5_000 and sum(len(n.get("enum", ())) for n in nodes) <= 1_000
+    return (
+        schema.get("type") == "object" and len(nodes) <= 5_000 and sum(len(n.get("enum", ())) for n in nodes) <= 1_000
+    )

@@ -100,8 +100,8 @@ class TransformersBackend:
         inputs = self._processor(text=text + prompt.prefill, add_special_tokens=False, return_tensors="pt", **pictures)
         return inputs.to(self._model.device)
 
-    def _message(self, message: Message) -> Message:
-        shaped = dict(message)
+    def _message(self, message: Message) -> dict[str, Any]:
+        shaped: dict[str, Any] = dict(message)
         if self.info.vision:
             pictures = [{"type": "image"} for _ in shaped.pop("images", [])]
             shaped["content"] = [*pictures, {"type": "text", "text": message["content"]}]

@@ -12,11 +12,18 @@ from easy_fnc.planners import PLANNERS
 class Options:
     command: str = "chat"
     functions: Path | None = None
+    more_functions: list[Path] = field(default_factory=list)
     default_functions: Path = Path("functions.py")
     core: bool = False
     openapi: list[str] = field(default_factory=list)
     openapi_server: str | None = None
     mcp: list[Path] = field(default_factory=list)
+    only: list[str] = field(default_factory=list)
+    without: list[str] = field(default_factory=list)
+    prefix: str = ""
+    bind: list[tuple[str, str]] = field(default_factory=list)
+    system: str = ""
+    option: list[tuple[str, str]] = field(default_factory=list)
     model: str | None = None
     base_url: str | None = None
     template: str | None = None
@@ -58,36 +65,60 @@ def parse(argv: Sequence[str] | None, default_functions: Path) -> Options:
     command("tools", "list the functions")
     command("templates", "list the templates")
     command("init", "write a starting functions.py in this folder")
+    command("doctor", "show what the model can do, and find its best planner")
+    command("stop", "end the Ollama that a command left running")
     log = command("log", "list saved conversations, or show one")
     log.add_argument("conversation", nargs="?", default=None, metavar="ID", help="an id from the list, or: last")
     evaluate = command("eval", "score a model on a file of tasks")
     evaluate.add_argument("path", type=Path, metavar="TASKS")
     evaluate.add_argument("--fresh", action="store_true", help="start again, rather than resume")
-    serve = command("serve", "offer the OpenAI chat API")
+    serve = command("serve", "offer the OpenAI chat and responses APIs")
     serve.add_argument("--host", help="default: 127.0.0.1; any other needs EASY_FNC_API_KEY")
     serve.add_argument("--port", type=_Between(0, 65_535), help="default: 8000")
     serve.add_argument("--workers", type=_Between(1, 1_000), help="requests worked on at once (default: 1)")
     serve.add_argument("--queue", type=_Between(0, 100_000), help="requests that may wait (default: 64)")
     given = {name: value for name, value in vars(parser.parse_args(argv)).items() if value is not None}
-    for name in ("openapi", "mcp", "allow"):
+    for name in ("functions", "openapi", "mcp", "allow", "only", "without", "bind", "option"):
         given[name] = given.get(name, []) + given.pop(f"more_{name}", [])
+    given["functions"], *given["more_functions"] = given["functions"] or [None]
     return Options(default_functions=default_functions, **given)
 
 
 def _add_shared(parser: argparse.ArgumentParser, prefix: str) -> None:
     """Repeatable options get a `prefix` after the command, or argparse would drop those given before it."""
     add = parser.add_argument_group("functions").add_argument
-    add("--functions", type=Path, metavar="FILE", help="a Python file (default: functions.py)")
+    add(
+        "--functions",
+        action="append",
+        dest=f"{prefix}functions",
+        type=Path,
+        metavar="FILE",
+        help="default: functions.py",
+    )
     add("--core", action="store_true", help="add the core utilities")
     add("--openapi", action="append", dest=f"{prefix}openapi", metavar="FILE_OR_URL", help="add a REST API")
     add("--openapi-server", metavar="URL", help="that API's address, if its document does not give it")
     add("--mcp", action="append", dest=f"{prefix}mcp", type=Path, metavar="FILE", help="add an mcpServers file")
+    add("--only", action="append", dest=f"{prefix}only", metavar="PATTERN", help="offer only these, such as 'git_*'")
+    add("--without", action="append", dest=f"{prefix}without", metavar="PATTERN", help="do not offer these")
+    add("--prefix", metavar="WORD", help="put this before every function's name")
+    add("--bind", action="append", dest=f"{prefix}bind", type=_pair, metavar="NAME=VALUE", help="fix an argument")
     add("--allow", action="append", dest=f"{prefix}allow", metavar="NAME", help="approve one function in advance")
     add = parser.add_argument_group("model").add_argument
     add("--model", help="NAME (Ollama), hf:REPO, openai:NAME or transformers:REPO")
     add("--base-url", metavar="URL", help="the model's server")
     add("--template", metavar="NAME_OR_PATH", help="default: picked for the model")
     add("--planner", choices=list(PLANNERS), help="default: the template's choice")
+    add("--system", metavar="TEXT_OR_@FILE", help="instructions for the model")
+    add(
+        "-o",
+        "--option",
+        action="append",
+        dest=f"{prefix}option",
+        type=_pair,
+        metavar="KEY=VALUE",
+        help="a sampling option",
+    )
     add("--yes", action="store_true", help="accept downloads, and nothing else")
     add = parser.add_argument_group("running").add_argument
     add("--dry-run", action="store_true", help="plan and check, but run nothing")
@@ -95,6 +126,13 @@ def _add_shared(parser: argparse.ArgumentParser, prefix: str) -> None:
     add("--continue", action="store_true", dest="resume", help="resume the last conversation")
     add("--no-history", action="store_true", help="save nothing")
     add("--debug", action="store_true", help="show tracebacks")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, sign, value = text.partition("=")
+    if not sign or not key.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} needs a name, then =, then a value")
+    return key.strip(), value
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,21 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from easy_fnc.backends import Backend
-from easy_fnc.cli.commands import respond, show_tools, template_rows
+from easy_fnc.cli.commands import piped_text, respond, show_tools, template_rows
 from easy_fnc.cli.display import Display
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError, ToolboxError, suggest
 from easy_fnc.files import home_dir, open_private
 from easy_fnc.parsing import write_plan
 from easy_fnc.plan.saving import standalone
-from easy_fnc.terminal import is_interactive
+from easy_fnc.terminal import is_interactive, one_line
+from easy_fnc.threads import Job
 
 _COMMANDS = {
     "/help": "Show this list.",
@@ -23,6 +24,7 @@ _COMMANDS = {
     "/model": "Show the model, or switch: /model NAME",
     "/template": "List the templates, or switch: /template NAME_OR_PATH",
     "/save": "Save the last plan, for `easy-fnc run`: /save [FILE]",
+    "/last": "Show the last turn's prompts, timings and tokens.",
     "/clear": "Start a new conversation.",
     "/exit": "Leave. So does Ctrl-D; Ctrl-C only cancels a turn.",
 }
@@ -52,16 +54,23 @@ class Chat:
                 if not is_interactive():
                     raise
                 self.screen.say("\nCancelled.", "yellow")
-            except EasyFncError as error:
+            except Exception as error:  # whatever went wrong, the conversation is worth keeping
                 if self.options.debug:
                     self.screen.console.print_exception()
-                self.screen.say(error, "red")
+                unexpected = f"Unexpected {type(error).__name__}: {error}. Start with --debug to see where."
+                self.screen.say(error if isinstance(error, EasyFncError) else unexpected, "red")
         return 0
 
     def _piped(self) -> Iterator[str]:
-        for line in filter(None, (line.lstrip("\ufeff").strip() for line in sys.stdin)):
-            self.screen.say(f"\n> {line}", "bold")
-            yield line
+        for number, data in enumerate(sys.stdin.buffer, 1):
+            try:
+                line = piped_text(data).strip()
+            except EasyFncError as error:
+                self.screen.say(f"\nLine {number} is passed over. {error}", "red")
+                continue
+            if line:
+                self.screen.say(f"\n> {line}", "bold")
+                yield line
 
     def _typed(self) -> Iterator[str]:
         from prompt_toolkit import PromptSession
@@ -80,7 +89,7 @@ class Chat:
             reserve_space_for_menu=0,
             output=create_output(always_prefer_tty=True),
         )
-        threading.Thread(target=self.agent.warm_up, daemon=True).start()
+        Job(self.agent.warm_up)
         while True:
             self.screen.say()
             try:
@@ -92,9 +101,9 @@ class Chat:
 
     def _reload(self) -> None:
         try:
-            if self.session.watched and self.session.watched.refresh():
+            for file in (file for file in self.session.watched_files if file.refresh()):
                 self.agent.toolbox = self.session.toolbox()
-                self.screen.say(f"Reloaded {self.session.watched.path}: {len(self.agent.toolbox)} functions.", "dim")
+                self.screen.say(f"Reloaded {file.path}: {len(self.agent.toolbox)} functions.", "dim")
         except ToolboxError as error:
             self.screen.say(f"{error} The last good version is still in use.", "red")
 
@@ -106,6 +115,7 @@ class Chat:
             "/model": self._model,
             "/template": self._template,
             "/save": self._save,
+            "/last": self._last,
             "/clear": self._clear,
         }
         if name in actions:
@@ -139,20 +149,39 @@ class Chat:
         self._banner()
 
     def _switch(self, backend: Backend, template: str | None) -> None:
-        self.agent.use(backend, self.session.template(template, backend), self.options.planner)
+        self.agent.use(backend, *self.session.setting(backend, template))
 
     def _save(self, name: str) -> None:
         runs = [run for turn in self.agent.conversation.turns for run in turn.runs]
         if not runs:
             raise EasyFncError("There is no plan to save yet. Make a request that calls a function first.")
+        whole = next(len(turn.runs) for turn in reversed(self.agent.conversation.turns) if turn.runs)
         path = Path(name or "plan.json").expanduser()
         if path.exists() and not self.screen.confirm(f"Replace {path}?"):
             raise EasyFncError(f"{path} already exists, and is left as it is. Name another file: /save FILE")
         try:
-            path.write_text(write_plan(standalone(runs)), encoding="utf-8")
+            path.write_text(write_plan(standalone(runs, whole)), encoding="utf-8")
         except OSError as cause:
             raise EasyFncError(f"Cannot write {path}: {cause.strerror}. Name another file: /save FILE") from cause
         self.screen.say(f"Saved. Run it with: easy-fnc run {path}", "dim")
+
+    def _last(self, _: str) -> None:
+        turns = self.agent.conversation.turns
+        if not turns or not turns[-1].model_calls:
+            raise EasyFncError("There is no turn to show yet. Make a request first.")
+        before: list[str] = []
+        for number, call in enumerate(turns[-1].model_calls, 1):
+            lines = "\n".join(f"[{m['role']}] {m['content']}" for m in call.prompt.with_prefill()).split("\n")
+            same = len(list(takewhile(bool, map(str.__eq__, before, lines[:-1]))))
+            reply, before = call.completion, lines
+            tokens = f"{reply.prompt_tokens:,} tokens in the prompt, {reply.generated_tokens:,} written"
+            self.screen.say(f"Request {number}: {call.seconds:.1f} s, {tokens}", "bold")
+            self.screen.say("\n".join([*[f"({same:,} lines as before)"] * bool(same), *lines[same:]]), "dim")
+            self.screen.say(f"→ {reply.text or one_line(str(reply.tool_calls))}", "cyan")
+        turn, usage = turns[-1], turns[-1].usage
+        self.screen.say(
+            f"{turn.seconds:.1f} s in all, of which {usage.seconds:.1f} s in {usage.requests} requests.", "bold"
+        )
 
     def _clear(self, _: str) -> None:
         self.agent.clear()

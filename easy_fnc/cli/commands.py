@@ -4,7 +4,8 @@ import sys
 
 from easy_fnc import history
 from easy_fnc.agent import Agent
-from easy_fnc.cli.display import Display, approver
+from easy_fnc.backends import ModelInfo
+from easy_fnc.cli.display import Display
 from easy_fnc.cli.session import Session
 from easy_fnc.conversation import Turn
 from easy_fnc.errors import EasyFncError, TemplateError
@@ -13,17 +14,25 @@ from easy_fnc.limits import Limits
 from easy_fnc.parsing import Reply, read_plan
 from easy_fnc.plan import Interpreter, Runner
 from easy_fnc.schemas import type_name
-from easy_fnc.templating import Template, template_files
+from easy_fnc.templating import DEFAULT, Template, load_template, template_files
 from easy_fnc.terminal import Screen, one_line
 from easy_fnc.toolbox import Toolbox
-from easy_fnc.values import shorten
+from easy_fnc.turns.receipt import write_receipt
+from easy_fnc.values import shorten, to_text
 
 
 def ask(session: Session) -> int:
     options = session.options
-    request = sys.stdin.read().lstrip("\ufeff") if options.request == ["-"] else " ".join(options.request)
+    request = piped_text(sys.stdin.buffer.read()) if options.request == ["-"] else " ".join(options.request)
     agent = session.agent(session.err, None if options.json else session.out)
     return 0 if respond(session, agent, request.strip()) else 1
+
+
+def piped_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as cause:
+        raise EasyFncError(f"The input is not UTF-8 text (at byte {cause.start}). Send it as UTF-8.") from cause
 
 
 def respond(session: Session, agent: Agent, request: str) -> bool:
@@ -34,13 +43,18 @@ def respond(session: Session, agent: Agent, request: str) -> bool:
     turn = Turn(request)
     try:
         agent.finish(turn)
-    except EasyFncError as error:
-        if session.options.json:  # what ran before the error is reported too
-            session.print_json(turn.to_dict() | {"ok": False, "error": str(error)})
+    except BaseException as error:
+        _report_failure(session, turn, error)
         raise
     if session.options.json:
         session.print_json(turn.to_dict())
     return turn.ok
+
+
+def _report_failure(session: Session, turn: Turn, error: BaseException) -> None:
+    """What ran before an error or Ctrl-C is reported too."""
+    if session.options.json:
+        session.print_json(turn.to_dict() | {"ok": False, "error": str(error) or "Cancelled."})
 
 
 def _show_plan(session: Session, reply: Reply) -> None:
@@ -68,12 +82,22 @@ def run(session: Session) -> int:
     turn = Turn(f"Run {options.path}", runs=[interpreter.run])
     listener.turn_started(turn.request)
     try:
-        listener.planned(calls)
-        Runner(approver(session.err, options.allow), listener.step).run(interpreter)
-    finally:
-        listener.turn_ended(turn)
+        try:
+            listener.planned(calls)
+            Runner(session.approve, listener.step).run(interpreter)
+        finally:
+            turn.receipt = write_receipt(turn, [turn], load_template(DEFAULT, ModelInfo("")), interpreter.toolbox)
+            listener.ran(interpreter.run)
+            for _, value in interpreter.run.shown:
+                screen.say(to_text(value))
+            listener.turn_ended(turn)
+    except BaseException as error:
+        _report_failure(session, turn, error)
+        raise
     if options.json:
-        session.print_json(turn.to_dict() | {"outputs": interpreter.run.outputs})
+        session.print_json(
+            turn.to_dict() | {"outputs": interpreter.run.outputs, "shown": [v for _, v in interpreter.run.shown]}
+        )
     return 0 if turn.ok else 1
 
 
@@ -91,6 +115,9 @@ def show_tools(screen: Screen, toolbox: Toolbox) -> None:
         screen.say(one_line(f"{tool.name}({', '.join(typed)}) → {type_name(tool.returns)}"), "cyan", end="")
         screen.say("  asks first" if tool.confirm else "  has effects" if tool.effects else "", "yellow")
         screen.say(f"    {one_line(tool.description) or '(no description)'}")
+        if verdict := tool.verdict:
+            doubt = "" if verdict.is_sure else " If it changes something, mark it @tool(effects=True)."
+            screen.say(f"    {'Changes something' if tool.effects else 'Only reads'}: {verdict.reason}.{doubt}", "dim")
     if not toolbox:
         screen.say("There are no functions. Define some in functions.py.")
 
@@ -112,6 +139,19 @@ def template_rows(session: Session) -> list[tuple[str, str]]:
         except TemplateError as error:
             rows.append((name, f"Broken. {error}"))
     return rows
+
+
+def stop(session: Session) -> int:
+    from easy_fnc.provision.server import stop_lingering
+
+    stopped = stop_lingering()
+    if session.options.json:
+        session.print_json({"stopped": stopped})
+    else:
+        session.out.say(
+            f"Stopped Ollama at {', '.join(stopped)}." if stopped else "No Ollama that easy-fnc started is running."
+        )
+    return 0
 
 
 def init(session: Session) -> int:

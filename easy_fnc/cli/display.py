@@ -1,11 +1,15 @@
 """A turn on the screen, as it happens."""
 
+import time
 from collections.abc import Container
 
 from easy_fnc.conversation import Listener, Turn
 from easy_fnc.plan import Approval, Approve, Call, Step
+from easy_fnc.plan.calls import EXPRESSION
+from easy_fnc.plan.entries import Computed
+from easy_fnc.plan.spelling import program_lines
 from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
-from easy_fnc.values import shorten, to_json
+from easy_fnc.values import jsonable, leaves, shorten, to_json, to_text
 
 _WIDEST = 300
 
@@ -15,46 +19,67 @@ class Display(Listener):
         """The answer goes to `answers`, and all else to `screen`."""
         self.screen, self.answers, self.widest = screen, answers, widest
         self._mid_answer = False
+        self._started, self._activity = time.monotonic(), "Thinking"
+        self._refusals: list[str] = []
 
     def turn_started(self, request: str) -> None:
-        self.screen.spin("Thinking")
+        self._started, self._refusals = time.monotonic(), []
+        self.working("Thinking")
+
+    def working(self, activity: str) -> None:
+        self._activity = activity
+        if not self._mid_answer:
+            self.screen.spin(activity, self._started)
 
     def thought(self, text: str) -> None:
         self._line(one_line(text), "dim italic")
-        self.screen.spin("Thinking")
+        self.working(self._activity)
 
     def notice(self, text: str) -> None:
         self._line(one_line(text), "yellow")
-        self.screen.spin("Thinking")
+        self.working(self._activity)
 
     def planned(self, calls: list[Call]) -> None:
         self._line("Plan", "bold")
+        if any(isinstance(call, Computed) for call in calls):
+            for line in program_lines(calls):
+                self._line(f"  {shorten(line, self.widest)}", "cyan")
+            return
         for number, call in enumerate(calls, 1):
             output = f" → ${call.output}$" if call.output else ""
             self._line(f"  {number}. {shorten(call_text(call.name, call.params), self.widest)}{output}", "cyan")
 
     def step(self, step: Step) -> None:
         if step.status == "running":
-            self.screen.spin(f"Running {step.name}")
+            self.screen.spin(f"Running {step.name}", self._started)
             return
-        call = shorten(call_text(step.name, step.params), self.widest)
+        call = shorten(
+            step.params["source"] if step.name == EXPRESSION else call_text(step.name, step.params), self.widest
+        )
         if step.ok:
             reused = " (reused)" if step.status == "reused" else ""
             self._line(f"  ✓ {call} = {shorten(to_json(step.result), self.widest)}{reused}", "green")
+        elif step.status == "refused" and self.answers:  # the answer gives the reason
+            self._line(f"  ✗ {call}", "red")
         else:
             mark, style = {"skipped": ("-", "dim"), "unknown": ("?", "yellow")}.get(step.status, ("✗", "red"))
             self._line(f"  {mark} {call}: {shorten(one_line(step.error or ''), 3 * self.widest)}", style)
-        self.screen.spin("Thinking")
+        if step.status == "refused":
+            self._refusals.append(one_line(step.error or "").removeprefix("refused: ")[:100])
+        self.working("Thinking")
 
     def answering(self, piece: str) -> None:
         if self.answers and (piece := piece if self._mid_answer else piece.lstrip()):
             self.screen.rest()
-            self.answers.say(piece, end="")
+            self.answers.stream(piece)
             self._mid_answer = True
 
     def turn_ended(self, turn: Turn) -> None:
         self.screen.rest()
         self._end_answer()
+        for line in turn.receipt.splitlines():
+            if not any(reason in line for reason in self._refusals):
+                self._line(line, "dim")
 
     def replay(self, turn: Turn) -> None:
         self._line(f"> {turn.request}", "bold")
@@ -63,6 +88,7 @@ class Display(Listener):
             for step in run.steps:
                 self.step(step)
         self._line(turn.answer or "(no answer)")
+        self.turn_ended(turn)
 
     def _line(self, text: str, style: str = "") -> None:
         self._end_answer()
@@ -70,21 +96,28 @@ class Display(Listener):
 
     def _end_answer(self) -> None:
         if self.answers and self._mid_answer:
-            self.answers.say()
+            self.answers.end_stream()
         self._mid_answer = False
 
 
 def approver(screen: Screen, allowed: Container[str]) -> Approve:
+    always: set[str] = set()
+
     def approve(call: Approval) -> bool:
-        if call.name in allowed:
+        if call.name in allowed or call.name in always:
             return True
         if not is_interactive():
-            screen.say(f"Nobody is at a terminal to approve {call.name}. To approve it in advance: --allow {call.name}")
             return False
         # Nothing is shortened here: what is not shown cannot be approved.
         screen.say(f"{one_line(call.name)} needs your approval, as {call.reason}:", "yellow")
         for params in call.items or [call.params]:
             screen.say(f"  {call_text(call.name, params)}")
-        return screen.confirm(f"Run all {len(call.items)} calls?" if call.items else "Run it?")
+            for key in map(to_text, leaves(jsonable(params))):
+                if key in call.labels:
+                    screen.say(f"    {one_line(key)}: {one_line(call.labels[key])}", "dim")
+        question = f"Run all {len(call.items)} calls?" if call.items else "Run it?"
+        reply = screen.ask(f"{question} (a: always for this function) [y/N]")
+        always.update([call.name] if reply in ("a", "always") else [])
+        return reply in ("y", "yes", "a", "always")
 
     return approve

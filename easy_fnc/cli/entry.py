@@ -12,6 +12,7 @@ from typing import IO, NoReturn
 from easy_fnc.cli import commands
 from easy_fnc.cli.arguments import parse
 from easy_fnc.cli.chat import chat
+from easy_fnc.cli.doctor import doctor
 from easy_fnc.cli.scoring import evaluate_tasks
 from easy_fnc.cli.serving import serve
 from easy_fnc.cli.session import Session
@@ -25,6 +26,8 @@ _COMMANDS: dict[str, Callable[[Session], int]] = {
     "templates": commands.templates,
     "init": commands.init,
     "log": commands.log,
+    "doctor": doctor,
+    "stop": commands.stop,
     "eval": evaluate_tasks,
     "serve": serve,
 }

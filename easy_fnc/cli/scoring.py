@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import asdict
 from statistics import fmean
+from typing import Any
 
 from easy_fnc.agent import Agent
 from easy_fnc.cli.session import Session
@@ -24,16 +25,17 @@ def evaluate_tasks(session: Session) -> int:
     for path in {task.toolbox for task in tasks if task.toolbox}:
         Toolbox.from_file(path)  # a broken one stops the run before any model is fetched
     backend = session.connect(options.model, options.base_url)
-    template = session.template(options.template, backend)
+    template, planner = session.setting(backend)
 
     def new_agent(task: Task) -> Agent:
         toolbox = Toolbox.from_file(task.toolbox) if task.toolbox else shared
-        return Agent(toolbox, backend, template=template, planner=options.planner, approve=lambda call: True)
+        told: dict[str, Any] = {"instructions": session.instructions, "options": session.sampling}
+        return Agent(toolbox, backend, template=template, planner=planner, approve=lambda call: True, **told)
 
     kept = options.path.with_suffix(".progress.jsonl")
     if options.fresh:
         kept.unlink(missing_ok=True)
-    settings = [backend.info.name, template.path.read_bytes(), options.planner, shared.openai()]
+    settings = [backend.info.name, template.path.read_bytes(), planner, shared.openai(), options.system, options.option]
     progress = Progress(kept, to_json(settings))
     if done := sum(bool(progress.get(task)) for task in tasks):
         session.err.say(f"Resuming: {done} of {len(tasks)} tasks are in {kept}. --fresh starts again.", "dim")

@@ -18,11 +18,14 @@ def serve(session: Session) -> int:
     toolbox = session.toolbox()
     with listen(options.host, options.port, key) as listener:
         backend = session.connect(options.model, options.base_url)
+        template, planner = session.setting(backend)
         service = Service(
             backend,
             toolbox,
-            template=session.template(options.template, backend),
-            planner=options.planner,
+            template=template,
+            planner=planner,
+            instructions=session.instructions,
+            options=session.sampling,
             approve=lambda call: call.name in options.allow,
         )
         host = f"[{options.host}]" if ":" in options.host else options.host

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -12,12 +13,16 @@ from easy_fnc.backends import Backend
 from easy_fnc.cli.arguments import Options
 from easy_fnc.cli.display import Display, approver
 from easy_fnc.conversation import Listener, Listeners
-from easy_fnc.errors import ToolboxError, suggest
-from easy_fnc.provision import connect, remember_model
+from easy_fnc.errors import BackendError, ToolboxError, suggest
+from easy_fnc.files import read_text
+from easy_fnc.limits import Limits
+from easy_fnc.plan import Approve
+from easy_fnc.provision import best_setting, connect, remember_model
 from easy_fnc.provision.setup import DOWNLOAD_VARIABLE
 from easy_fnc.templating import Template, load_template
 from easy_fnc.terminal import Screen, ScreenSetup
 from easy_fnc.toolbox import Toolbox, WatchedFile
+from easy_fnc.toolbox.choosing import distinct
 from easy_fnc.tools.core import CORE_TOOLS
 from easy_fnc.values import to_json
 
@@ -46,14 +51,51 @@ class Session:
         return WatchedFile(options.functions or options.default_functions)
 
     @cached_property
-    def _other_tools(self) -> list[Any]:
-        options = self.options
-        apis = [Toolbox.from_openapi(source, server=options.openapi_server) for source in options.openapi]
-        return [CORE_TOOLS if options.core else [], apis, [Toolbox.from_mcp(path) for path in options.mcp]]
+    def watched_files(self) -> list[WatchedFile]:
+        return [*([self.watched] if self.watched else []), *map(WatchedFile, self.options.more_functions)]
+
+    @cached_property
+    def _other_tools(self) -> Toolbox:
+        options, own = self.options, [name for file in self.watched_files for name in file.toolbox.names]
+        apis = {
+            f"api{number}": list(Toolbox.from_openapi(source, server=options.openapi_server))
+            for number, source in enumerate(options.openapi, 1)
+        }
+        others = Toolbox(CORE_TOOLS if options.core else [])
+        others += Toolbox(distinct(apis, [*own, *others.names]))
+        for path in options.mcp:
+            others += Toolbox.from_mcp(path, taken=[*own, *others.names])
+        return others
+
+    @cached_property
+    def approve(self) -> Approve:
+        """One for the whole chat, which remembers each "always"."""
+        return approver(
+            self.out if self.options.command == "chat" and not self.options.json else self.err, self.options.allow
+        )
+
+    @cached_property
+    def instructions(self) -> str:
+        given = self.options.system
+        return read_text(Path(given[1:]).expanduser()).strip() if given.startswith("@") else given
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        """A value is JSON, or else text."""
+        options: dict[str, Any] = dict(self.options.option)
+        for key, text in options.items():
+            with suppress(ValueError):
+                options[key] = json.loads(text.lower() if text in ("True", "False") else text)
+        return options
 
     def toolbox(self) -> Toolbox:
-        own = self.watched.toolbox if self.watched else Toolbox()
-        toolbox = Toolbox([own, self._other_tools])
+        options = self.options
+        toolbox = Toolbox([*(file.toolbox for file in self.watched_files), self._other_tools])
+        left_out = {*toolbox.names} - {*toolbox.without(*options.without).names}
+        toolbox = Toolbox(
+            tool for tool in (toolbox.only(*options.only) if options.only else toolbox) if tool.name not in left_out
+        )
+        toolbox = toolbox.bind(**dict(options.bind)).prefixed(options.prefix)
         for name in self.options.allow:
             if name not in toolbox:
                 raise ToolboxError(f"--allow names {name!r}, which is not a function. {suggest(name, toolbox.names)}")
@@ -66,10 +108,19 @@ class Session:
     def template(self, name: str | None, backend: Backend) -> Template:
         return load_template(name, backend.info, self.template_folders)
 
+    def setting(self, backend: Backend, template: str | None = None) -> tuple[Template, str | None]:
+        """The template and the planner: as named, or else as `doctor` found best."""
+        template, planner = template or self.options.template, self.options.planner
+        if not template and not planner:
+            template, planner = best_setting(backend.info.name)
+        return self.template(template, backend), planner
+
     def connect(self, model: str | None, base_url: str | None) -> Backend:
         try:
             self.err.spin("Starting the model")
-            backend = connect(model, ScreenSetup(self.err, self.options.yes), base_url=base_url)
+            setup = ScreenSetup(self.err, self.options.yes, Limits.from_env().idle_seconds)
+            backend = connect(model, setup, base_url=base_url)
+            self._load(backend)
         finally:
             self.err.rest()
         # For tools that use a model of their own, such as the camera's.
@@ -81,16 +132,29 @@ class Session:
             remember_model(backend.info.name, backend.info.url)
         return backend
 
+    def _load(self, backend: Backend) -> None:
+        from easy_fnc.backends.ollama import OllamaBackend
+
+        with suppress(BackendError):  # the first request will report it
+            if isinstance(backend, OllamaBackend) and backend.share_on_gpu() is None:
+                self.err.spin("Loading the model")
+                backend.load(self.sampling)
+                if (share := backend.share_on_gpu()) is not None and share < 1:
+                    self.err.say(f"The model runs {'partly ' if share else ''}on the CPU, so turns are slow.", "dim")
+
     def agent(self, screen: Screen, answers: Screen | None) -> Agent:
-        options, toolbox = self.options, self.toolbox()
+        options, toolbox, instructions = self.options, self.toolbox(), self.instructions
         saved = self.open_saved("last") if options.resume else None
         backend = self.connect(options.model, options.base_url)
+        template, planner = self.setting(backend)
         agent = Agent(
             toolbox,
             backend,
-            template=self.template(options.template, backend),
-            planner=options.planner,
-            approve=approver(screen, options.allow),
+            template=template,
+            planner=planner,
+            instructions=instructions,
+            options=self.sampling,
+            approve=self.approve,
             listener=self.listener(Display(screen, answers), saved.path if saved else None),
         )
         if saved:

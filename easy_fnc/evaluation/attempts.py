@@ -47,7 +47,7 @@ class Progress:
     def _key(self, task: Task) -> str:
         source = Path(task.toolbox).read_bytes() if Path(task.toolbox).is_file() else b""
         return hashlib.sha256(
-            json.dumps([self._settings, task.id, task.before, task.request]).encode() + source
+            json.dumps([self._settings, task.id, task.before, task.request, str(task.now)]).encode() + source
         ).hexdigest()
 
 
@@ -66,6 +66,7 @@ class AgentAttempts:
 
     def __call__(self, task: Task) -> Outcome:
         agent, outcome = self.new_agent(task), Outcome()
+        agent.now = task.now or agent.now
         for request in task.before:
             self._ask(agent, request, Outcome())
         earlier, model = len(agent.conversation.turns), agent.planning.model

@@ -1,10 +1,16 @@
 """The scoring rule. It looks only at the calls that ran and at the answer, so it is the same for any framework."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from easy_fnc.evaluation.tasks import ExpectedCall, Task
 from easy_fnc.values import to_json
+
+_MARKUP = re.compile(r"""(?m)^\s*(?:Call:|>>>|Kind:)|</?tool_call>|"name":\s*"\w+",\s*"(?:params|arguments)":""")
+_DENIAL = re.compile(
+    r"(?i)\b(?:changed nothing|nothing was changed|I (?:can ?not|can't|could ?not|couldn't|(?:am|was) unable))"
+)
 
 
 @dataclass
@@ -28,6 +34,10 @@ def score(task: Task, outcome: Outcome) -> Verdict:
         problems.append(f"no answer: {outcome.error or 'it is empty'}")
     elif task.answer and not any(text.casefold() in outcome.answer.casefold() for text in task.answer):
         problems.append(f"the answer lacks {' or '.join(map(repr, task.answer))}")
+    if _MARKUP.search(outcome.answer):
+        problems.append("the answer is call markup")
+    if _DENIAL.search(outcome.answer) and any(call["name"] in task.effects for call in outcome.calls):
+        problems.append("the answer denies a change that was made")
     paired = _pair(task.calls, outcome.calls)
     problems += [
         f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(task.calls) if at not in paired.values()

@@ -1,5 +1,6 @@
 """A file of tasks: one JSON object to a line."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class Task(BaseModel):
     calls: list[ExpectedCall] = []
     effects: list[str] = []
     answer: list[str] = []
+    now: datetime | None = None  # the time at which the request is made
 
 
 def load_tasks(path: Path) -> list[Task]:

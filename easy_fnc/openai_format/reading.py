@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from easy_fnc.conversation import Conversation, Turn
@@ -14,6 +15,13 @@ from easy_fnc.plan import Call, Run, Step
 from easy_fnc.plan.references import escape
 from easy_fnc.planners.words import bare_name
 from easy_fnc.values import to_json, to_text
+
+# How clients spell a failed tool: a Python error, the OpenAI Agents SDK, LangChain, pydantic-ai's retry, MCP.
+_FAILURE = re.compile(
+    r"(?:[A-Z][\w.]*)?(?:Error|Exception):|error:|An error occurred while (?:running the tool|parsing tool)|"
+    r"Error (?:executing|calling|invoking) tool|(?s:.*)\n\nFix the errors and try again\.\Z"
+)
+_TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 
 
 @dataclass
@@ -45,6 +53,8 @@ def read_messages(messages: Iterable[Any]) -> Dialogue:
     if not reader.turns:
         raise ParseError('The messages hold no request. Add one with the role "user".')
     *earlier, last = reader.turns
+    if reader.unread and reader.unread[0] is last:
+        raise ParseError(f"Content of the type {reader.unread[1]!r} is not supported in the request. Send text only.")
     return Dialogue("\n\n".join(reader.instructions), Conversation(earlier), last)
 
 
@@ -54,6 +64,7 @@ class _Reader:
         self.turns: list[Turn] = []
         self._open: list[tuple[str | None, Step]] = []  # calls that await their result, by id
         self._count = 0
+        self.unread: tuple[Turn, str] | None = None  # the latest request with content that is not text
 
     def read(self, message: dict[str, Any]) -> None:
         role, text = message.get("role"), _text(message.get("content"))
@@ -75,20 +86,40 @@ class _Reader:
             self._calls([as_dict(call) for call in calls])
         else:
             turn = self.turns[-1]
-            turn.answer, turn.asked = text, not turn.runs and bool(re.fullmatch(r"What .* should I use for .*\?", text))
+            turn.answer, turn.asked = (
+                text,
+                bool(re.fullmatch(r"What .* should I use for .*\?|Which .* do you mean: .*", text)),
+            )
+        if role == "user":
+            kinds = (
+                [as_dict(part).get("type") for part in message["content"]]
+                if isinstance(message.get("content"), list)
+                else []
+            )
+            self.unread = next(((self.turns[-1], str(kind)) for kind in kinds if kind not in _TEXT_PARTS), None)
 
     def expect_no_open_call(self) -> None:
         if self._open:
             raise ParseError(f'The call of {self._open[0][1].name} has no result. Follow it with a "tool" message.')
 
     def _calls(self, calls: list[dict[str, Any]]) -> None:
-        self.turns[-1].runs.append(run := Run([]))
+        turn = self.turns[-1]
+        turn.answer = ""  # words before a call are not the answer
+        turn.runs.append(run := Run([]))
+        if stamp := re.fullmatch(r"call_\w+_t([0-9a-f]{8})", str(calls[0].get("id"))):
+            turn.at = turn.at or datetime.fromtimestamp(int(stamp[1], 16)).astimezone()
         for at, call in enumerate(calls):
             function, self._count = as_dict(call["function"]), self._count + 1
             name = str(function["name"])
-            params, output = decode_arguments(function.get("arguments"), name), f"{bare_name(name)}_{self._count}"
+            params, output, error = {}, f"{bare_name(name)}_{self._count}", None
+            try:
+                params = decode_arguments(function.get("arguments"), name)
+            except (
+                ParseError
+            ) as cause:  # clients send their history for good, so refusing it would end the conversation
+                error = str(cause)
             run.calls.append(Call(name, escape(params), output))
-            run.steps.append(step := Step(name, params, output, call=at))
+            run.steps.append(step := Step(name, params, output, error=error, call=at))
             self._open.append((call.get("id"), step))
 
     def _result(self, call_id: str | None, text: str) -> None:
@@ -99,9 +130,10 @@ class _Reader:
         if isinstance(result, dict) and result.keys() == {*step.params, step.name}:  # as fn_result_content writes it
             result = result[step.name]
         if isinstance(result, dict) and result.get("error"):
-            step.status, step.error = "failed", to_text(result["error"])
-        elif isinstance(result, str) and re.match(r"(?:[A-Z]\w*)?(?:Error|Exception):|error:", result):
-            step.status, step.error = "failed", result
+            step.status = "failed"
+            step.error = ": ".join(to_text(result[key]) for key in ("error", "error_text") if result.get(key))
+        elif step.error or (isinstance(result, str) and _FAILURE.match(result)):
+            step.status, step.error = "failed", text
         else:
             step.status, step.result = "done", result
             self.turns[-1].runs[-1].outputs[step.output or ""] = result
@@ -111,9 +143,10 @@ def _text(content: Any) -> str:
     if content is None or isinstance(content, str):
         return content or ""
     parts = [as_dict(part) for part in content]
-    if other := next((part.get("type") for part in parts if part.get("type") != "text"), None):
-        raise ParseError(f"Content of the type {other!r} is not supported. Send text only.")
-    return "\n".join(part["text"] for part in parts)
+    texts = (
+        part[_TEXT_PARTS[kind]] if (kind := part["type"]) in _TEXT_PARTS else f"<{kind} content>" for part in parts
+    )
+    return "\n".join(texts)
 
 
 def _decoded(text: str) -> Any:

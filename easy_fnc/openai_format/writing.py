@@ -3,19 +3,22 @@
 import secrets
 import time
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from easy_fnc.errors import PlanError
 from easy_fnc.parsing import Reply
 from easy_fnc.plan import Call, Step
+from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.references import Reference, substitute
 from easy_fnc.values import to_json, to_text
 
 
-def assistant_message(text: str, calls: Iterable[Call | Step] = ()) -> dict[str, Any]:
-    """The calls' arguments must be plain values."""
+def assistant_message(text: str, calls: Iterable[Call | Step] = (), at: datetime | None = None) -> dict[str, Any]:
+    """The calls' arguments must be plain values. `at`, the turn's time, comes back to the server in their ids."""
+    stamp = f"_t{int(at.timestamp()):x}" if at else ""
     functions = ({"name": call.name, "arguments": to_json(call.params)} for call in calls)
-    written = [{"id": f"call_{secrets.token_hex(12)}", "type": "function", "function": f} for f in functions]
+    written = [{"id": f"call_{secrets.token_hex(10)}{stamp}", "type": "function", "function": f} for f in functions]
     if not written:
         return {"role": "assistant", "content": text}
     return {"role": "assistant", "content": text or None, "tool_calls": written}
@@ -52,6 +55,8 @@ def to_zefiro_choice(reply: Reply) -> dict[str, Any]:
 
 
 def _plain_calls(reply: Reply) -> list[Call]:
+    if any(isinstance(call, Computed) for call in reply.calls):
+        raise PlanError(["This format cannot hold a condition or a loop. Run the plan, or use `easy-fnc serve`."])
     outputs = {call.output for call in reply.calls if call.output}
 
     def keep(reference: Reference) -> str:

@@ -54,7 +54,8 @@ def _name(name: str) -> ast.Name:
 
 
 def _filled(pattern: str, **parts: ast.expr) -> ast.expr:
-    return renamed(parse(pattern, "eval").body, parts)
+    filled: ast.expr = renamed(parse(pattern, "eval").body, parts)
+    return filled
 
 
 class _Compiler:
@@ -82,7 +83,9 @@ class _Compiler:
     def _statement(self, node: ast.stmt) -> None:
         if isinstance(node, ast.If):
             test = self._source(self._lower(self._plain(node.test)))
-            self._out.append(If(source=test, then=tuple(self.block(node.body)), otherwise=tuple(self.block(node.orelse))))
+            self._out.append(
+                If(source=test, then=tuple(self.block(node.body)), otherwise=tuple(self.block(node.orelse)))
+            )
         elif isinstance(node, ast.For) and not node.orelse:
             self._loops += 1
             self._loop(node.target, self._plain(node.iter), lambda: self._out.extend(self.block(node.body)))
@@ -140,7 +143,9 @@ class _Compiler:
             self._set(target.id, self._lower(value))
         else:
             flat = ast.Tuple(list(map(_name, names)), ast.Load())
-            unpacked = ast.ListComp(flat, [ast.comprehension(target, ast.List([self._lower(value)], ast.Load()), [], 0)])
+            unpacked = ast.ListComp(
+                flat, [ast.comprehension(target, ast.List([self._lower(value)], ast.Load()), [], 0)]
+            )
             whole = self._held(unpacked)
             for at, name in enumerate(names):
                 self._set(name, _filled(f"whole[0][{at}]", whole=whole))
@@ -225,7 +230,9 @@ class _Compiler:
                 self._when(test, lambda operand=operand: self._set(result, self._lower(operand)))  # type: ignore[misc]
         elif isinstance(node, ast.IfExp):
             then, otherwise = node.body, node.orelse
-            self._when(node.test, lambda: self._assign(_name(result), then), lambda: self._assign(_name(result), otherwise))
+            self._when(
+                node.test, lambda: self._assign(_name(result), then), lambda: self._assign(_name(result), otherwise)
+            )
         elif isinstance(node, ast.Compare) and node.ops[1:]:
             left, middle = map(self._held, self._operands([node.left, node.comparators[0]]))
             rest = ast.Compare(middle, node.ops[1:], node.comparators[1:])
@@ -282,6 +289,7 @@ class _Compiler:
             elif isinstance(clause := clauses[at], ast.comprehension):
                 self._loop(clause.target, clause.iter, lambda: body(at + 1))
             else:
+                assert isinstance(clause, ast.expr)
                 self._when(clause, lambda: nest(at + 1))
 
         def body(at: int) -> None:
@@ -333,7 +341,9 @@ class _Compiler:
         listed = node.args[0] if len(node.args) == 1 else ast.List(node.args, ast.Load())
         items, *values = map(self._held, self._operands([listed, *(keyword.value for keyword in others)]))
         item = _name(key.args.args[0].arg)
-        keyed = self._lower(ast.ListComp(_filled("(a, b)", a=key.body, b=item), [ast.comprehension(item, items, [], 0)]))
+        keyed = self._lower(
+            ast.ListComp(_filled("(a, b)", a=key.body, b=item), [ast.comprehension(item, items, [], 0)])
+        )
         options = [
             ast.keyword(keyword.arg, _filled("(None, x)" if keyword.arg == "default" else "x", x=value))
             for keyword, value in zip(others, values, strict=True)
@@ -359,7 +369,8 @@ def _operands_of(node: ast.AST) -> Iterator[ast.expr]:
     elif isinstance(node, ast.Call):
         children = [*([node.func.value] if isinstance(node.func, ast.Attribute) else []), *node.args, *node.keywords]
     for child in children:
-        if isinstance(child, ast.keyword | ast.Slice | ast.FormattedValue) or child is getattr(node, "format_spec", 0):
+        is_format = isinstance(node, ast.FormattedValue) and child is node.format_spec
+        if is_format or isinstance(child, ast.keyword | ast.Slice | ast.FormattedValue):
             yield from (part for part in _operands_of(child) if not isinstance(part, ast.Lambda))
         elif isinstance(child, ast.expr):
             yield child

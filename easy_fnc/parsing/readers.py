@@ -57,7 +57,7 @@ class Readers:
             raise cursor.error("a brace closes the call too early")
 
     def program(self, fenced: bool, must_end: str = "") -> bool:
-        """Read a program, if one stands here and `must_end` follows it. Plain calls keep the reading that forgives slips."""
+        """Read a program, if one stands here and `must_end` follows it. Plain calls are read more forgivingly."""
         cursor = self.cursor
         if cursor.sees(r"\[?\s*\{|<"):
             return False

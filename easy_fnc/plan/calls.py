@@ -93,3 +93,14 @@ class Run:
         """The step that stopped the plan. One that also ends the turn comes first."""
         stopped = [step for step in self.steps if step.status in ("failed", "refused", "unknown")]
         return min(stopped, key=lambda step: step.status == "failed", default=None)
+
+    def details(self) -> dict[str, Any]:
+        """For saving: what it holds beside its calls, steps and outputs."""
+        unmet = [[place, held, times] for (place, held), times in self.unmet.items()]
+        return {"maps": sorted(self.maps), "shown": self.shown, "unmet": unmet, "written": self.written}
+
+    def with_details(self, saved: Mapping[str, Any]) -> "Run":
+        self.maps, self.written = set(saved["maps"]), saved["written"]
+        self.shown = [(place, value) for place, value in saved["shown"]]
+        self.unmet = Counter({(place, held): times for place, held, times in saved["unmet"]})
+        return self

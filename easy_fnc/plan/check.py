@@ -102,7 +102,9 @@ class _Check:
         """A block that may not run: what it sets is afterwards of either type."""
         before, own = dict(self.types), set(self._own_lists)
         checked = tuple(self.block(entries))
-        self.types |= {name: {} for name in outputs_in(checked) if before.get(name, self.types.get(name)) != self.types.get(name)}
+        self.types |= {
+            name: {} for name in outputs_in(checked) if before.get(name, self.types.get(name)) != self.types.get(name)
+        }
         self._own_lists &= own | (self.types.keys() - before.keys())
         return checked
 

@@ -45,12 +45,11 @@ def question(steps: list[Step], reason: str, is_many: bool, results: Iterable[An
 
 
 def refusal(tool: Tool, reason: str, was_asked: bool) -> str:
-    if was_asked:
-        return f"refused: {reason}, and it was not approved"
     mark = "confirm=False" if tool.confirm else "effects=False"
     unless = "needs no approval" if tool.confirm else "only reads"
     return (
-        f"refused: {reason}, and nobody can be asked. Use --allow {tool.name} or approve=; "
+        f"refused: {reason}, and {'it was not approved' if was_asked else 'nobody can be asked'}. "
+        f"To allow it, use --allow {tool.name} or approve=; "
         f"or, if it {unless}, mark it @tool({mark})"
     )
 

@@ -41,7 +41,9 @@ class _Flow:
             elif isinstance(entry, Leave):
                 self._add("leave" if entry.whole else "jump", entry, self._loops[-1])
             else:
-                self._add("value" if isinstance(entry, Value) else "append" if isinstance(entry, Append) else "call", entry)
+                self._add(
+                    "value" if isinstance(entry, Value) else "append" if isinstance(entry, Append) else "call", entry
+                )
 
     def _add(self, kind: Kind, entry: Call, target: int = 0) -> Instruction:
         self.instructions.append(Instruction(kind, entry, self._place, target))

@@ -50,7 +50,9 @@ def _field(owner: ast.expr, name: str, types: Mapping[str, Schema]) -> Schema:
     return part_of(ast.unparse(owner), schema, name) if is_record else {}
 
 
-def _comprehension(node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp, types: dict[str, Schema]) -> Schema:
+def _comprehension(
+    node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp, types: dict[str, Schema]
+) -> Schema:
     for clause in node.generators:
         item = item_schema(infer(clause.iter, types))
         types |= {name.id: {} for name in ast.walk(clause.target) if isinstance(name, ast.Name)}

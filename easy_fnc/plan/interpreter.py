@@ -158,7 +158,9 @@ class Interpreter:
                     return
                 continue
             tool = self.toolbox[entry.name]
-            if not all(may_overlap(other, tool) for other in tools) or (unbound and unbound & names_read(entry, unbound)):
+            if not all(may_overlap(other, tool) for other in tools) or (
+                unbound and unbound & names_read(entry, unbound)
+            ):
                 return
             issued = self._issue(instruction, tool)
             failed = any(step.error for step in issued.steps)

@@ -140,7 +140,9 @@ class Execution:
                 queue.clear()
 
         if queue:
-            await self.host.together([work] * (min(len(queue), _MOST_AT_ONCE) if toolbox[queue[0].name].parallel else 1))
+            await self.host.together(
+                [work] * (min(len(queue), _MOST_AT_ONCE) if toolbox[queue[0].name].parallel else 1)
+            )
 
     async def _announce(self, step: Step) -> None:
         step.status = "running"

@@ -90,7 +90,9 @@ class Model:
             situation.check()
         with tracing.model_span(self.backend.info.name) as report:
             reply = self.backend.generate(prompt, on_text)
-            report({"gen_ai.usage.input_tokens": reply.prompt_tokens, "gen_ai.usage.output_tokens": reply.generated_tokens})
+            report(
+                {"gen_ai.usage.input_tokens": reply.prompt_tokens, "gen_ai.usage.output_tokens": reply.generated_tokens}
+            )
         self.prompt_tokens += reply.prompt_tokens
         self.generated_tokens += reply.generated_tokens
         if situation:

@@ -20,9 +20,19 @@ class Output:
 
     def read(self, text: str) -> Any:
         """Raises a ValueError that tells the model what to mend."""
-        fenced = re.search(r"(?s)```(?:json)?\s*(.*)```", text) if not text.lstrip().startswith(("{", "[", '"')) else None
+        fenced = (
+            re.search(r"(?s)```(?:json)?\s*(.*)```", text) if not text.lstrip().startswith(("{", "[", '"')) else None
+        )
         try:
             return self._adapter.validate_json(f"[{fenced[1] if fenced else text}]")[0]
         except ValidationError as error:
             problems = (": ".join([*map(str, problem["loc"][1:]), problem["msg"]]) for problem in error.errors()[:5])
             raise ValueError("; ".join(problems)) from None
+
+
+class SchemaOutput(Output):
+    """For a caller that has a JSON schema, and checks the answer against it itself."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__(Any)
+        self.schema = schema

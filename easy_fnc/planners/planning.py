@@ -54,7 +54,9 @@ class Planning:
             return Draft()
         try:
             while True:
-                draft = self._fitted(lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener)
+                draft = self._fitted(
+                    lambda seen: self._plan(seen, listener, on_text), situation, conversation, listener
+                )
                 if draft.thoughts:
                     listener.thought(draft.thoughts)
                 if not (problems := draft.problems or self._problems(draft, situation, conversation)):
@@ -108,7 +110,9 @@ class Planning:
             except ValueError as error:
                 failed.append((text, str(error)))
                 text = ""
-        raise OutputError(f"The answer does not fit the output type: {failed[-1][1]}. Simplify it, or use a larger model.")
+        raise OutputError(
+            f"The answer does not fit the output type: {failed[-1][1]}. Simplify it, or use a larger model."
+        )
 
     def _plan(self, situation: Situation, listener: Listener, on_text: OnText | None) -> Draft:
         try:
@@ -116,7 +120,9 @@ class Planning:
         except NoLogprobs:
             if self._forced:
                 raise
-            listener.notice("This server gives no log-probabilities, so the model plans in one reply.")
+            listener.notice(
+                "This server gives no log-probabilities for a started reply, so the model plans in one reply."
+            )
             self.name = "one-reply"
             return self._plan(situation, listener, on_text)
 
@@ -129,7 +135,9 @@ class Planning:
             requests = [turn.request for turn in (*conversation.remembered[-1:], situation.turn)]
             planner = self._planner()
             context = self.model.backend.info.context
-            situation.offered = nearest_tools(situation.toolbox, requests, context, planner.nearest, planner.most_functions)
+            situation.offered = nearest_tools(
+                situation.toolbox, requests, context, planner.nearest, planner.most_functions
+            )
             if len(situation.offered) < len(situation.toolbox):
                 listener.notice(
                     f"The model is shown the {len(situation.offered)} of {len(situation.toolbox)} functions "

@@ -38,7 +38,9 @@ def _table(rows: list[dict[str, Any]], limit: int) -> str:
     for row in rows:
         line = "|".join(to_json(row[key]) if key in row else "" for key in columns)
         if len(line) > room and lines[1:]:
-            return "\n".join([*lines, f"[shortened: {len(lines) - 1:,} of {len(rows):,} rows shown; code gets them all]"])
+            return "\n".join(
+                [*lines, f"[shortened: {len(lines) - 1:,} of {len(rows):,} rows shown; code gets them all]"]
+            )
         lines.append(shorten(line, limit))
         room -= len(line) + 1
     return "\n".join(lines)

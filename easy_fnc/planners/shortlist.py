@@ -31,7 +31,9 @@ def nearest_tools(toolbox: Toolbox, requests: list[str], context_tokens: int, ne
     ranked = sorted(tools, key=scores.__getitem__, reverse=True)
     chosen = _best(scores, nearest)
     if chosen and not chosen[0].effects:  # the request may name its first step, and paraphrase its goal
-        chosen += [tool for tool in ranked if any(_feeds(chosen[0], tool, name) for name in tool.required)][:_MOST_LINKED]
+        chosen += [tool for tool in ranked if any(_feeds(chosen[0], tool, name) for name in tool.required)][
+            :_MOST_LINKED
+        ]
     chosen += [tool for before in earlier for tool in _best(before, 2)]
     chosen = newest = list(dict.fromkeys(chosen)) or tools[:nearest]
     for _ in range(_FEEDER_ROUNDS):

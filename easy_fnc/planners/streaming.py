@@ -19,7 +19,9 @@ class ProseOnly:
             self.pending = re.sub(r"\A\s*(?:<\|answer\|>\s*)?", "", self.pending)
             if not _begins_as_prose(self.pending):
                 return
-        prose = re.split(r"<(?![\s\d\u200b])|\[(?:T(?:OOL|O?O?\Z)|\Z)|``?\Z|```|\n\s*[\[{]", self.pending, maxsplit=1)[0]
+        prose = re.split(r"<(?![\s\d\u200b])|\[(?:T(?:OOL|O?O?\Z)|\Z)|``?\Z|```|\n\s*[\[{]", self.pending, maxsplit=1)[
+            0
+        ]
         if prose := prose.rstrip():
             self.passed, self.pending = self.passed + restore(prose), self.pending[len(prose) :]
             self.on_text(restore(prose))
@@ -32,4 +34,8 @@ class ProseOnly:
 def _begins_as_prose(text: str) -> bool:
     """No program begins with two words, unless the first is a keyword."""
     opening = re.match(r"[*\"]*([^\W_][\w'’]*)(?:\*+|[!.]| \w|, \w+ \w)(?!\w*\()|([^\x00-\u2e7f])", text)
-    return bool(opening and not keyword.iskeyword(opening[1] or "") and (opening[0][-1] != "." or text[opening.end() :][:1] == " "))
+    return bool(
+        opening
+        and not keyword.iskeyword(opening[1] or "")
+        and (opening[0][-1] != "." or text[opening.end() :][:1] == " ")
+    )

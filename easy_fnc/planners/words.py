@@ -24,7 +24,9 @@ def stems(text: str) -> list[str]:
     """The stems of the words in a sentence or in a name."""
     from bm25s.stopwords import STOPWORDS_EN
 
-    return [stem(word[:_LONGEST_WORD]) for word in split_name(_ACRONYM_PLURAL.sub("", text)) if word not in STOPWORDS_EN]
+    return [
+        stem(word[:_LONGEST_WORD]) for word in split_name(_ACRONYM_PLURAL.sub("", text)) if word not in STOPWORDS_EN
+    ]
 
 
 def schema_text(schema: Schema, descriptions: bool = True) -> str:

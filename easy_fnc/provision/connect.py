@@ -1,12 +1,16 @@
 """From a model's name to a backend that is ready to use."""
 
+import json
 import os
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from easy_fnc.backends import Backend
 from easy_fnc.errors import SetupError, missing_extra
-from easy_fnc.files import home_dir
+from easy_fnc.files import home_dir, read_text
 from easy_fnc.limits import Limits
 from easy_fnc.provision.setup import Setup
 
@@ -70,3 +74,26 @@ def remember_model(model: str, base_url: str | None) -> None:
     with suppress(OSError):  # only a convenience
         home_dir().mkdir(parents=True, exist_ok=True, mode=0o700)
         (home_dir() / "last-model").write_text(f"{model}\n{base_url or ''}", encoding="utf-8")
+
+
+def best_setting(model: str) -> tuple[str | None, str | None]:
+    """The template and the planner that `easy-fnc doctor` found best for the model."""
+    template, planner = _settings().get(model) or (None, None)
+    return template, planner
+
+
+def remember_setting(model: str, template: str | None, planner: str) -> Path:
+    path = home_dir() / "planners.json"
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    path.write_text(json.dumps(_settings() | {model: (template, planner)}, indent=2), encoding="utf-8")
+    return path
+
+
+def _settings() -> dict[str, tuple[str | None, str]]:
+    path = home_dir() / "planners.json"
+    if not path.is_file():
+        return {}
+    try:
+        return TypeAdapter(dict[str, tuple[str | None, str]]).validate_json(read_text(path, SetupError))
+    except ValidationError as cause:
+        raise SetupError(f"{path} is damaged. Delete it, and run `easy-fnc doctor` again.") from cause

@@ -2,9 +2,7 @@
 
 import hashlib
 import re
-import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -15,6 +13,7 @@ from easy_fnc.errors import SetupError
 from easy_fnc.files import cache_dir
 from easy_fnc.provision.families import family_of
 from easy_fnc.provision.setup import Setup, size_text
+from easy_fnc.threads import Job
 
 IMPORTED = "easy-fnc/"
 _DESCRIPTION = ["config.json", "tokenizer.json"]
@@ -108,19 +107,11 @@ def _download(repo: str, setup: Setup) -> Path:
     with _hub_errors(repo):
         folder = Path(str(snapshot_download(repo, allow_patterns=_DESCRIPTION)))
     read_family(folder)  # refuse another family before fetching gigabytes
-    fetched: Future[object] = Future()
-
-    def fetch() -> None:
-        try:
-            fetched.set_result(snapshot_download(repo, allow_patterns=[_WEIGHTS]))
-        except Exception as error:
-            fetched.set_exception(error)
-
-    threading.Thread(target=fetch, daemon=True).start()
+    fetching = Job(lambda: snapshot_download(repo, allow_patterns=[_WEIGHTS]))
     with _hub_errors(repo), setup.progress(f"Downloading {repo}") as advance:
-        while not wait([fetched], timeout=0.2).done:
+        while not fetching.finishes_within(0.2):
             advance(min(size, _bytes_in(folder.parents[1] / "blobs")), size)
-        fetched.result()
+        fetching.future.result()
     return folder
 
 

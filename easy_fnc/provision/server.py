@@ -10,15 +10,18 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import httpx
 
 from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.files import cache_dir
+from easy_fnc.provision.leases import Lease, hold, leases, new_lease
 from easy_fnc.provision.setup import Setup, size_text
 
 _START_SECONDS = 60
+_STOP_SECONDS = 12
 _started: dict[str, str] = {}  # by the address that was asked for
 
 
@@ -39,8 +42,12 @@ def find_ollama(setup: Setup, base_url: str | None = None, model_download: Calla
     """The URL of a running Ollama. `model_download` describes what comes next, so that one question covers both."""
     named = base_url or os.environ.get("OLLAMA_HOST", "")
     address = ollama_address(named)
-    for url in (_started.get(named), str(address)):
+    lingering = leases()
+    for url in (_started.get(named), str(address), *(lease.url for lease in lingering if lease.asked_for == named)):
         if url and _answers(url):
+            for lease in lingering:
+                if lease.url == url:
+                    hold(lease)
             return url
     if base_url or not is_loopback(address.host):
         raise SetupError(f"Ollama does not answer at {address}. Start it there, or correct the address.")
@@ -50,8 +57,24 @@ def find_ollama(setup: Setup, base_url: str | None = None, model_download: Calla
     program = installed or _private_copy(setup, model_download)
     # A port of its own: no other program comes to rely on a server that stops with this one.
     port = (address.port or 80) if named else _free_port(0)
-    _started[named] = _start(program, port, None if installed else cache_dir() / "models")
+    own = new_lease(f"http://127.0.0.1:{port}", named, setup.idle_seconds) if setup.idle_seconds else None
+    _started[named] = _start(program, port, None if installed else cache_dir() / "models", own)
+    if own:
+        setup.say(
+            f"Started Ollama. It stays up until unused for {own.idle_seconds / 60:.3g} minutes, or `easy-fnc stop`."
+        )
     return _started[named]
+
+
+def stop_lingering() -> list[str]:
+    """End every Ollama that a command left running, and give their addresses."""
+    running = [lease.url for lease in leases() if _answers(lease.url)]
+    for lease in leases():
+        lease.path.unlink(missing_ok=True)
+    deadline = time.monotonic() + _STOP_SECONDS
+    while (left := [url for url in running if _answers(url)]) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return [url for url in running if url not in left]
 
 
 def _answers(url: str) -> bool:
@@ -71,24 +94,30 @@ def _free_port(port: int) -> int:
         return 0
 
 
-def _start(program: str, port: int, models: Path | None) -> str:
+def _start(program: str, port: int, models: Path | None, lease: Lease | None = None) -> str:
     url, log = f"http://127.0.0.1:{port}", cache_dir() / "ollama.log"
     # Pruning at start-up would delete the half-finished download of another easy_fnc.
     environment = {**os.environ, "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NOPRUNE": "1"}
     if models:
         environment = {"OLLAMA_MODELS": str(models), "OLLAMA_NO_CLOUD": "1", **environment}
+        if not any((cache_dir() / "ollama/conda-meta").glob("ollama-*-cuda*.json")):
+            environment.setdefault("OLLAMA_FLASH_ATTENTION", "0")  # on a CPU it slows the reading of a prompt
     log.parent.mkdir(parents=True, exist_ok=True)
+    terms = (str(lease.path), str(lease.idle_seconds)) if lease else ("", "0")
     with log.open("wb") as output:
         supervisor = subprocess.Popen(
-            [sys.executable, "-I", Path(__file__).with_name("supervisor.py"), program, "serve"],
+            [sys.executable, "-I", Path(__file__).with_name("supervisor.py"), *terms, program, "serve"],
             env=environment,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL if lease else subprocess.PIPE,
             stdout=output,
             stderr=output,
             start_new_session=True,  # Ctrl-C cancels a turn, and must not reach the server
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-    atexit.register(supervisor.communicate)
+    if lease:
+        hold(lease)
+    else:
+        atexit.register(supervisor.communicate)
     deadline = time.monotonic() + _START_SECONDS
     while not _answers(url):
         if supervisor.poll() is not None or time.monotonic() > deadline:
@@ -110,12 +139,25 @@ def _private_copy(setup: Setup, model_download: Callable[[], str]) -> str:
     raise SetupError(f"The private Ollama is damaged. Delete {prefix} and start again.")
 
 
+def _packages(setup: Setup) -> list[Any]:
+    from rattler import VirtualPackage, solve
+    from rattler.exceptions import SolverError
+
+    machine = VirtualPackage.detect()
+    if any(package.into_generic().name.normalized == "__cuda" for package in machine):
+        try:  # conda-forge ranks this build lower, so it must be asked for by name
+            return asyncio.run(solve(["conda-forge"], ["ollama * cuda*"], virtual_packages=machine))
+        except SolverError:
+            setup.say("No CUDA build of Ollama on conda-forge fits this machine. For the GPU, see https://ollama.com.")
+    return asyncio.run(solve(["conda-forge"], ["ollama"], virtual_packages=machine))
+
+
 def _install(prefix: Path, setup: Setup, model_download: Callable[[], str]) -> None:
-    from rattler import VirtualPackage, install, solve
+    from rattler import install
 
     try:
         with setup.progress("Looking for Ollama on conda-forge"):
-            packages = asyncio.run(solve(["conda-forge"], ["ollama"], virtual_packages=VirtualPackage.detect()))
+            packages = _packages(setup)
         ollama = f"Ollama ({size_text(sum(package.size or 0 for package in packages))})"
         setup.require(" and ".join(filter(None, [ollama, model_download()])))
         with setup.progress(f"Installing {ollama}"):

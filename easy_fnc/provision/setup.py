@@ -12,8 +12,9 @@ DOWNLOAD_VARIABLE = "EASY_FNC_DOWNLOAD"  # lets a tool download a model of its o
 class Setup:
     """Silent, as a library should be. The command line overrides `agree`, `say` and `progress`."""
 
-    def __init__(self, download: bool = False) -> None:
-        self.agreed = download
+    def __init__(self, download: bool = False, idle_seconds: float = 0) -> None:
+        """With `idle_seconds`, an Ollama that has to be started outlives this program by that long."""
+        self.agreed, self.idle_seconds = download, idle_seconds
 
     def require(self, downloads: str) -> None:
         """Get consent, once for the whole set-up."""

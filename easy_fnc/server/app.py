@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-import secrets
-import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -15,13 +13,16 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from easy_fnc.server.chunks import ChatWriter
 from easy_fnc.server.exchange import Exchange
 from easy_fnc.server.guard import admit, read_body
-from easy_fnc.server.request import ChatRequest, Refusal
+from easy_fnc.server.request import ChatRequest, Refusal, validated
+from easy_fnc.server.responses import ResponsesRequest, ResponseWriter
 from easy_fnc.server.service import Service
 from easy_fnc.values import to_json
 
 Event = str | dict[str, Any] | Refusal  # a piece of the answer; then the whole response, or the failure
+Writer = ChatWriter | ResponseWriter
 
 
 def create_app(service: Service, *, key: str = "", workers: int = 1, queue: int = 64) -> Starlette:
@@ -29,6 +30,7 @@ def create_app(service: Service, *, key: str = "", workers: int = 1, queue: int 
     api = _Api(service, key, workers, queue)
     routes = [
         Route("/v1/chat/completions", api.chat, methods=["POST"]),
+        Route("/v1/responses", api.responses, methods=["POST"]),
         Route("/v1/models", api.models),
         Route("/v1/models/{name:path}", api.models),
     ]
@@ -44,7 +46,7 @@ def _json(body: Any, status: int = 200, headers: dict[str, str] | None = None) -
 def _error(request: Request, error: Exception) -> Response:
     if not isinstance(error, Refusal):
         status = error.status_code if isinstance(error, HTTPException) else 400
-        error = Refusal("This server offers POST /v1/chat/completions and GET /v1/models.", status)
+        error = Refusal("This server offers POST /v1/chat/completions, POST /v1/responses and GET /v1/models.", status)
     headers = {429: {"Retry-After": "1"}, 424: {"X-Should-Retry": "false"}}.get(error.status)
     return _json(error.body(), error.status, headers)
 
@@ -62,6 +64,14 @@ class _Api:
     async def chat(self, request: Request) -> Response:
         admit(request, self.key)
         chat = ChatRequest.read(await read_body(request, self.service.limits))
+        return await self._answer(request, chat, ChatWriter(chat, self.service.backend.info.name))
+
+    async def responses(self, request: Request) -> Response:
+        admit(request, self.key)
+        asked = validated(ResponsesRequest, await read_body(request, self.service.limits))
+        return await self._answer(request, asked.as_chat(), ResponseWriter(asked, self.service.backend.info.name))
+
+    async def _answer(self, request: Request, chat: ChatRequest, writer: Writer) -> Response:
         if not self.room:
             raise Refusal("The queue is full. Try again shortly, or raise --queue.", 429, "queue_full")
         exchange, events = self._start(chat)
@@ -75,9 +85,9 @@ class _Api:
             raise ClientDisconnect
         if isinstance(event := first.result(), Refusal):
             raise event
-        if not chat.stream:
-            return _json(event)
-        return StreamingResponse(self._stream(exchange, event, events), media_type="text/event-stream")
+        if not chat.stream and isinstance(event, dict):
+            return _json(writer.whole(event))
+        return StreamingResponse(_stream(exchange, writer, event, events), media_type="text/event-stream")
 
     def _start(self, chat: ChatRequest) -> tuple[Exchange, "asyncio.Queue[Event]"]:
         loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
@@ -102,38 +112,23 @@ class _Api:
         self.pool.submit(work)
         return exchange, events
 
-    async def _stream(self, exchange: Exchange, event: Event, events: "asyncio.Queue[Event]") -> AsyncIterator[str]:
-        head = {
-            "id": f"chatcmpl-{secrets.token_hex(12)}",
-            "object": "chat.completion.chunk",
-            "created": int(time.time()),
-            "model": exchange.info.name,
-        }
 
-        def chunk(delta: dict[str, Any], finish_reason: str | None = None) -> str:
-            return _data(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
-
-        try:
-            yield chunk({"role": "assistant"})
-            while isinstance(event, str):
-                yield chunk({"content": event})
-                event = await events.get()
-            if isinstance(event, Refusal):
-                yield _data(event.body())
-            else:
-                choice = event["choices"][0]
-                for index, call in enumerate(choice["message"].get("tool_calls", [])):
-                    yield chunk({"tool_calls": [{"index": index, **call}]})
-                if call := choice["message"].get("function_call"):
-                    yield chunk({"function_call": call})
-                yield chunk({}, choice["finish_reason"])
-                if (exchange.request.stream_options or {}).get("include_usage"):
-                    yield _data(head | {"choices": [], "usage": event["usage"]})
+async def _stream(
+    exchange: Exchange, writer: Writer, event: Event, events: "asyncio.Queue[Event]"
+) -> AsyncIterator[str]:
+    try:
+        yield _sent(writer.opening())
+        while isinstance(event, str):
+            yield _sent(writer.piece(event))
+            event = await events.get()
+        yield _sent(writer.failure(event) if isinstance(event, Refusal) else writer.ending(event))
+        if isinstance(writer, ChatWriter):
             yield "data: [DONE]\n\n"
-        finally:
-            exchange.cancelled.set()
+    finally:
+        exchange.cancelled.set()
 
 
-def _data(body: Any) -> str:
+def _sent(bodies: Iterable[dict[str, Any]]) -> str:
     # All ASCII: some clients also split lines at U+0085 and U+2028.
-    return f"data: {json.dumps(body)}\n\n"
+    named = ((f"event: {body['type']}\n" if "type" in body else "", json.dumps(body)) for body in bodies)
+    return "".join(f"{name}data: {data}\n\n" for name, data in named)

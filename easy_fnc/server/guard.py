@@ -21,8 +21,13 @@ def admit(request: Request, key: str) -> None:
                 "The API key is wrong or missing. Send the server's EASY_FNC_API_KEY.", 401, "invalid_api_key"
             )
     # A page can point its own name at 127.0.0.1, but it cannot change the Host header.
-    elif not is_loopback(re.sub(r":\d+$", "", headers.get("host", "")).strip("[]")):
+    elif not _is_this_machine(re.sub(r":\d+$", "", headers.get("host", "")).strip("[]").lower()):
         raise Refusal("Without an API key, the server must be addressed as localhost or 127.0.0.1.", 403)
+
+
+def _is_this_machine(host: str) -> bool:
+    """Also as a container calls it. No web page can own a name under .internal."""
+    return is_loopback(host) or host in ("host.docker.internal", "host.containers.internal")
 
 
 async def read_body(request: Request, limits: Limits) -> bytes:

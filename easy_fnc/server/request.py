@@ -1,11 +1,13 @@
 """A chat request's body."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from easy_fnc.errors import EasyFncError, suggest
 from easy_fnc.toolbox import Toolbox
+
+M = TypeVar("M", bound=BaseModel)
 
 
 class Refusal(EasyFncError):
@@ -19,6 +21,15 @@ class Refusal(EasyFncError):
         kinds = {401: "authentication_error", 403: "permission_error", 424: "server_error", 429: "rate_limit_error"}
         kind = kinds.get(self.status, "server_error" if self.status >= 500 else "invalid_request_error")
         return {"error": {"message": str(self), "type": kind, "param": self.param, "code": self.code}}
+
+
+def validated(model: type[M], body: bytes) -> M:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as cause:
+        problem = cause.errors()[0]
+        param = str(problem["loc"][0]) if problem["loc"] else None
+        raise Refusal(f"{param or 'The body'}: {problem['msg']}.", param=param) from cause
 
 
 class ChatRequest(BaseModel):
@@ -40,14 +51,14 @@ class ChatRequest(BaseModel):
     stop: str | list[str] | None = None
     response_format: dict[str, Any] | None = None
 
+    @field_validator("max_tokens", "max_completion_tokens", mode="before")
+    @classmethod
+    def _unlimited(cls, given: Any) -> Any:
+        return None if given == -1 else given  # as llama-server and LM Studio take it
+
     @classmethod
     def read(cls, body: bytes) -> "ChatRequest":
-        try:
-            return cls.model_validate_json(body)
-        except ValidationError as cause:
-            problem = cause.errors()[0]
-            param = str(problem["loc"][0]) if problem["loc"] else None
-            raise Refusal(f"{param or 'The body'}: {problem['msg']}.", param=param) from cause
+        return validated(cls, body)
 
     @property
     def is_legacy(self) -> bool:

@@ -1,20 +1,23 @@
 """What the server does with a request. Nothing here knows about HTTP."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from easy_fnc.agent import Agent
-from easy_fnc.backends import Backend
-from easy_fnc.errors import ContextError, EasyFncError, LimitError, ParseError, PlanError, ToolboxError
+from easy_fnc.backends import Backend, Completion
+from easy_fnc.errors import ContextError, EasyFncError, LimitError, OutputError, ParseError, PlanError, ToolboxError
 from easy_fnc.limits import Limits
 from easy_fnc.openai_format import assistant_message, read_messages, response
-from easy_fnc.plan import Approve
+from easy_fnc.plan import Approve, Step
 from easy_fnc.plan.invoke import Invoke, invoke
+from easy_fnc.planners.output import SchemaOutput
 from easy_fnc.server.exchange import Exchange
+from easy_fnc.server.memory import Recent
 from easy_fnc.server.relay import Relay
 from easy_fnc.server.request import Refusal
 from easy_fnc.templating import Template, load_template
-from easy_fnc.toolbox import Toolbox
+from easy_fnc.toolbox import Tool, Toolbox
 
 
 @dataclass
@@ -28,6 +31,12 @@ class Service:
     approve: Approve | None = None
     limits: Limits = field(default_factory=Limits.from_env)
     invoke: Invoke = invoke
+    instructions: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    _rankings: Recent[Completion] = field(default_factory=Recent, init=False, repr=False)
+    _plain_answers: Recent[bool] = field(
+        default_factory=Recent, init=False, repr=False
+    )  # written with no result in view
 
     def __post_init__(self) -> None:
         self.template = self.template or load_template(None, self.backend.info)
@@ -54,20 +63,38 @@ class Service:
             template=self.template,
             planner=self.planner,
             approve=self.approve,
-            instructions=dialogue.instructions,
+            instructions="\n\n".join(filter(None, [self.instructions, dialogue.instructions])),
+            options=self.options,
             listener=exchange,
             limits=self.limits,
         )
-        agent.conversation, agent.invoke = dialogue.conversation, self.invoke
+        conversation, turn = dialogue.conversation, dialogue.turn
+        # The client is not shown the server's own calls, so an answer not known to be plain may quote a result.
+        conversation.quotes_results = not all(self._plain_answers.get(t.answer.strip()) for t in conversation.turns)
+        agent.conversation, agent.invoke = conversation, partial(self._invoke, exchange)
+        exchange.rankings, exchange.has_tools = self._rankings, bool(toolbox)
+        output = SchemaOutput(schema) if isinstance(schema := request.schema_for_answer, dict) else None
         if offered:
             parallel = request.parallel_tool_calls is not False and not request.is_legacy
-            message = assistant_message(*Relay(agent, dialogue.turn, must_call, parallel).advance())
+            message = assistant_message(*Relay(agent, turn, must_call, parallel, output).advance(), at=turn.at)
         else:
-            message = assistant_message(agent.finish(dialogue.turn, must_call=must_call).answer)
+            message = assistant_message(agent.finish(turn, must_call=must_call, output=output).answer)
+            if not conversation.quotes_results and not any(earlier.runs for earlier in conversation.turns):
+                self._plain_answers.put(turn.answer.strip(), True)
         if request.is_legacy and "tool_calls" in message:
             message["function_call"] = message.pop("tool_calls")[0]["function"]
         model = agent.planning.model
         return response(message, self.backend.info.name, (model.prompt_tokens, model.generated_tokens), exchange.cut)
+
+    def _invoke(self, exchange: Exchange, tool: Tool, step: Step, seconds: float) -> None:
+        """A call may wait for its turn on another thread, so the last look at the client is part of the call."""
+
+        def start(params: dict[str, Any]) -> Any:
+            exchange.check()
+            assert tool.invoke
+            return tool.invoke(params)
+
+        self.invoke(replace(tool, invoke=start), step, seconds)
 
 
 def _refusal(error: Exception) -> Refusal:
@@ -75,6 +102,8 @@ def _refusal(error: Exception) -> Refusal:
         return Refusal(str(error), 400, "context_length_exceeded")
     if isinstance(error, ParseError | ToolboxError | LimitError):
         return Refusal(str(error))
+    if isinstance(error, OutputError):
+        return Refusal(str(error), 422, "invalid_output")
     if isinstance(error, PlanError):
         return Refusal(str(error), 422, "invalid_plan")
     if isinstance(error, EasyFncError):

@@ -27,12 +27,20 @@ def convert_argument(tool: Tool, name: str, value: Any) -> Any:
 
 
 def means_default(tool: Tool, name: str, value: Any) -> bool:
-    """Null for an optional parameter stands for its default."""
-    return value is None and name in tool.properties and name not in tool.required
+    """Null for an optional parameter stands for its default. Where it has none and takes null, null is sent."""
+    if value is not None or name not in tool.properties or name in tool.required:
+        return False
+    return "default" in tool.properties[name] or "null" not in kinds(tool.properties[name])
 
 
 def convert_arguments(tool: Tool, params: Mapping[str, Any]) -> dict[str, Any]:
-    return {k: convert_argument(tool, k, value) for k, value in params.items() if not means_default(tool, k, value)}
+    given = {k: convert_argument(tool, k, value) for k, value in params.items() if not means_default(tool, k, value)}
+    if tool.validate_all:
+        try:
+            tool.validate_all(given)
+        except ValueError as error:
+            raise ValueError(f"these arguments do not go together ({error})") from None
+    return given
 
 
 def _prepare(value: Any, schema: Schema) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 from easy_fnc.errors import ToolboxError, suggest
 from easy_fnc.files import StrPath
+from easy_fnc.toolbox import choosing
 from easy_fnc.toolbox.formats import easyfnc_entry, openai_tool
 from easy_fnc.toolbox.from_function import tool_from_function
 from easy_fnc.toolbox.from_schema import tool_from_schema
@@ -31,6 +32,13 @@ class Toolbox:
         return cls(load_tools(Path(path), read_source(Path(path))))
 
     @classmethod
+    def from_object(cls, owner: object) -> "Toolbox":
+        """An object's public methods."""
+        if isinstance(owner, type) or not (methods := choosing.public_methods(owner)):
+            raise ToolboxError(f"{owner!r} has no public methods to offer. Pass an instance of a class that has some.")
+        return cls(methods)
+
+    @classmethod
     def from_schemas(cls, schemas: Iterable[Mapping[str, Any]]) -> "Toolbox":
         """Tools that can be planned with but not run: OpenAI tools, bare function objects or EasyFNC entries."""
         return cls(tool_from_schema(schema, source=f"schema {number}") for number, schema in enumerate(schemas, 1))
@@ -43,11 +51,31 @@ class Toolbox:
         return cls(openapi_tools(str(source), server))
 
     @classmethod
-    def from_mcp(cls, path: StrPath) -> "Toolbox":
-        """The tools of the servers in an `mcpServers` file. The servers run until this program ends."""
+    def from_mcp(cls, path: StrPath, *, taken: Iterable[str] = ()) -> "Toolbox":
+        """The tools of the servers in an `mcpServers` file. The servers run until this program ends.
+
+        A tool gets its server's name in front if another tool there, or one in `taken`, has its name.
+        """
         from easy_fnc.toolbox.mcp_servers import mcp_tools
 
-        return cls(mcp_tools(Path(path)))
+        return cls(mcp_tools(Path(path), taken))
+
+    def only(self, *patterns: str) -> "Toolbox":
+        """A new toolbox with the functions that match any of the patterns, such as "git_*"."""
+        names = choosing.matching(list(self), patterns)
+        return Toolbox(tool for tool in self if tool.name in names)
+
+    def without(self, *patterns: str) -> "Toolbox":
+        names = choosing.matching(list(self), patterns)
+        return Toolbox(tool for tool in self if tool.name not in names)
+
+    def prefixed(self, prefix: str) -> "Toolbox":
+        """With "git", status becomes git_status."""
+        return Toolbox(choosing.prefixed(tool, prefix) for tool in self)
+
+    def bind(self, /, **values: Any) -> "Toolbox":
+        """Fix these arguments wherever a function takes them. The model neither sees them nor can set them."""
+        return Toolbox(choosing.bound(list(self), values))
 
     def easyfnc(self) -> list[dict[str, Any]]:
         return [easyfnc_entry(tool) for tool in self]

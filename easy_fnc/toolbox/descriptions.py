@@ -11,6 +11,8 @@ from typing import Any
 
 import docstring_parser
 
+from easy_fnc.toolbox.source_effects import read_definition
+
 _FOR_TOOLING = re.compile(r"#\s*(type:|noqa|pragma|pylint:|pyright:|fmt:).*")
 
 
@@ -40,13 +42,9 @@ def _one_line(*parts: str | None) -> str:
 
 def inline_comments(function: Callable[..., Any]) -> dict[str, str]:
     """The comment at the end of each parameter's line. The one after the signature is under "return"."""
-    try:
-        source = inspect.getsource(function)
-        if source[:1].isspace():
-            source = f"if True:\n{source}"  # dedenting would fail on a string with unindented lines
-        node = next(n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef))
-    except (OSError, TypeError, SyntaxError, StopIteration):
+    if not (found := read_definition(function)):
         return {}
+    source, node = found
     comments = {
         token.start[0]: _FOR_TOOLING.sub("", token.string).lstrip("#").strip()
         for token in tokenize.generate_tokens(io.StringIO(source).readline)

@@ -1,6 +1,7 @@
 """Whether a function changes something, from all the evidence that needs no model."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from easy_fnc.toolbox.names import split_name
@@ -11,14 +12,17 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_DESTROYS = _words("delete remove drop destroy erase purge wipe truncate clear kill terminate uninstall revoke unlink rm del")
+_DESTROYS = _words(
+    "delete remove drop destroy erase purge wipe truncate clear kill terminate uninstall revoke unlink rm del"
+)
 CREATES = _words(
     "add append book buy charge create deposit email enqueue insert invite log mail message new notify open order pay "
     "place post publish purchase record register reorder reply reserve schedule sell send submit transfer withdraw"
 )
 _CHANGES = CREATES | _DESTROYS | _words(
-    """write update set save put patch refund cancel move rename copy upload edit modify change reschedule assign approve
-    reject forward share start stop restart turn switch toggle enable disable lock unlock close run execute exec install
+    """write update set save put patch refund cancel move rename copy upload edit modify change reschedule assign
+    approve reject forward share start stop restart turn switch toggle enable disable lock unlock close run execute
+    exec install
     deploy subscribe unsubscribe enroll enrol renew mark archive play reset grant issue store push commit merge make
     apply replace overwrite empty shutdown reboot checkout wire ban unban block unblock mute unmute activate deactivate
     upsert rmtree rmdir mkdir chmod attach detach annotate escalate reassign resolve reopen pause resume skip snooze
@@ -79,6 +83,8 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
         return Verdict(True, f"its description begins with {first!r}")
     if source.returns_nothing and not source.is_stub:
         return Verdict(True, "it returns nothing, so it is called for what it does")
+    if source.acknowledges:
+        return Verdict(True, "it only reports that it is done")
     if source.is_plain:
         return Verdict(False, "its source only reads")
     return Verdict(False, "nothing shows a change", is_sure=first.removesuffix("s") in _READS)
@@ -86,7 +92,7 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
 
 def _joined_verb(words: list[str]) -> str:
     """The second verb of a name such as find_and_delete."""
-    joined = (word for before, word in zip(words, words[1:], strict=False) if before in ("and", "or", "then"))
+    joined = (word for before, word in pairwise(words) if before in ("and", "or", "then"))
     return next((word for word in joined if word in _CHANGES), "")
 
 
@@ -96,7 +102,9 @@ def _changing_verb(words: list[str], is_computed: bool) -> str:
         return _joined_verb(words)
     if sure := next((word for word in words if word in _CHANGES - _AMBIGUOUS), ""):
         return sure
-    if glued := next((v for v in _DESTROYS | CREATES if len(v) > 5 and first.startswith(v) and first[len(v) + 3 :]), ""):
+    if glued := next(
+        (v for v in _DESTROYS | CREATES if len(v) > 5 and first.startswith(v) and first[len(v) + 3 :]), ""
+    ):
         return "" if first.endswith(("ing", "ed", "ment", "ments")) else glued  # deletefile
     if is_computed or (words[1:] and last in _NOUNS_LAST and first not in ("set", "update", "change", "add")):
         return ""

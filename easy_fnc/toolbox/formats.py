@@ -57,7 +57,9 @@ def abridged(schema: Schema) -> Schema:
             waiting += kept.values()
             node["properties"] = kept
             if len(kept) < len(members):
-                node["description"] = f"{node.get('description', '')} ({len(members) - len(kept):,} fields not shown)".strip()
+                node["description"] = (
+                    f"{node.get('description', '')} ({len(members) - len(kept):,} fields not shown)".strip()
+                )
         if isinstance(node.get("items"), dict):
             node["items"] = dict(node["items"])
             waiting.append(node["items"])

@@ -1,13 +1,16 @@
 """A tool that is described by JSON: an OpenAI tool, a bare function object or an EasyFNC entry."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from easy_fnc.errors import ToolboxError
-from easy_fnc.schemas import Schema, from_type_name, normalize, without_null
+from easy_fnc.schema_documents import Document
+from easy_fnc.schemas import Schema, branches, from_type_name, without_null
 from easy_fnc.toolbox.tool import Tool, safety
-from easy_fnc.values import jsonable, shorten, to_json
+from easy_fnc.values import shorten, to_json
+
+_ROOM = 150  # for the parts of a schema that references bring in: a model has no use for more
 
 
 def tool_from_schema(
@@ -16,50 +19,72 @@ def tool_from_schema(
     *,
     source: str = "a schema",
     changes: bool | None = None,
+    document: Document | None = None,
 ) -> Tool:
-    """`changes` sets both `effects` and `confirm`; unset, they are inferred from the name."""
-    from jsonschema import Draft202012Validator, SchemaError
+    """`changes` sets both `effects` and `confirm`; unset, they are inferred. References point into `document`."""
+    from jsonschema import Draft202012Validator, FormatChecker, SchemaError
+
+    from easy_fnc.toolbox.validation import validate
 
     if isinstance(entry, Mapping) and isinstance(entry.get("function"), Mapping):
         entry = entry["function"]
     if not isinstance(entry, Mapping) or not isinstance(name := entry.get("name"), str) or not name:
         raise ToolboxError(f'A function schema needs a "name": {shorten(to_json(entry), 120)}')
     try:
-        parameters = _parameters(entry)
-        Draft202012Validator.check_schema(parameters)
+        written = _written_parameters(entry)
+        document = document or Document(written)
+        exact = document.shallow(written)
+        Draft202012Validator.check_schema(exact, format_checker=FormatChecker(()))
+        parameters, checked = _flat(document.inlined(written, _ROOM)), _flat(exact)
         returns = _returns(entry.get("returns"), name)
     except (SchemaError, AttributeError, LookupError, TypeError, RecursionError) as cause:
         reason = cause.message if isinstance(cause, SchemaError) else "it has the wrong shape"
         raise ToolboxError(f"The schema of {name} in {source} is not valid JSON Schema: {reason}.") from cause
 
-    @cache
     def validators(key: str) -> Callable[[Any], Any]:
-        schema = parameters["properties"].get(key, parameters.get("additionalProperties", True))
-        return partial(_validate, Draft202012Validator(schema))
+        return partial(validate, document, checked["properties"].get(key, checked.get("additionalProperties", True)))
 
     description = " ".join(str(entry.get("description") or "").split())
     marks = safety(name, changes, changes, description)
-    return Tool(name, description, parameters, returns, invoke, validators, source, **marks)
+    together = partial(validate, document, exact) if exact.keys() & {"anyOf", "oneOf", "not", "if"} else None
+    return Tool(name, description, parameters, returns, invoke, validators, source, validate_all=together, **marks)
 
 
-def _parameters(entry: Mapping[str, Any]) -> Schema:
+def _written_parameters(entry: Mapping[str, Any]) -> Mapping[str, Any]:
     written = entry.get("parameters") or {}
     if isinstance(written, list):
         written = _object_from_entries(written, entry.get("required", []))
     if not isinstance(written, Mapping):
         raise TypeError
-    schema: Schema = {"type": "object", "properties": {}, "required": []} | normalize(written)
-    schema["required"] = schema["required"] or []
-    schema["properties"] = schema["properties"] | {k: {} for k in schema["required"] if k not in schema["properties"]}
-    return schema
+    return {key: value for key, value in written.items() if value is not None}
+
+
+def _flat(schema: Schema) -> Schema:
+    """One object. For a union it has every branch's properties, and requires those that all of them do."""
+    options = [option for option in branches(schema) if option.get("type") != "null"] or [schema]
+    spellings: dict[str, list[Schema]] = {}
+    for option in options:
+        for name, member in ({key: {} for key in option.get("required", [])} | option.get("properties", {})).items():
+            spellings.setdefault(name, []).extend([] if member in spellings.get(name, []) else [member])
+    order = dict.fromkeys([*(name for option in options for name in option.get("properties", {})), *spellings])
+    properties = {name: {"anyOf": spellings[name]} if spellings[name][1:] else spellings[name][0] for name in order}
+    required = [name for name in options[0].get("required", []) if all(name in o.get("required", []) for o in options)]
+    rest = {key: value for key, value in schema.items() if key not in ("anyOf", "oneOf")}
+    return (
+        {"type": "object", "properties": {}, "required": []} | rest | {"properties": properties, "required": required}
+    )
+
+
+def _inlined(schema: Any) -> Schema:
+    return Document(schema).inlined(schema, _ROOM)
 
 
 def _returns(written: Any, name: str) -> Schema:
     if not isinstance(written, list):
-        return normalize(written)
+        return _inlined(written)
     if len(written) == 1 and written[0].get("name", f"{name}_output") == f"{name}_output":
-        return normalize(_from_entry(written[0]))
-    return normalize(_object_from_entries(written, [])) if written else {}
+        return _inlined(_from_entry(written[0]))
+    return _inlined(_object_from_entries(written, [])) if written else {}
 
 
 def _object_from_entries(entries: list[Any], required: list[str]) -> Schema:
@@ -75,10 +100,3 @@ def _from_entry(entry: Mapping[str, Any]) -> Schema:
             holder = holder.setdefault("items", {})
         holder.update(_object_from_entries(entry["fields"], entry.get("required", [])))
     return schema
-
-
-def _validate(validator: Any, value: Any) -> Any:
-    plain = jsonable(value)
-    if reasons := [": ".join([*map(str, e.path), shorten(e.message, 200)]) for e in validator.iter_errors(plain)][:5]:
-        raise ValueError("; ".join(reasons))
-    return plain

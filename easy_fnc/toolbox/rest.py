@@ -1,7 +1,7 @@
 """Calling one REST operation."""
 
 import base64
-import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
@@ -11,22 +11,13 @@ import httpx
 from easy_fnc.addresses import is_loopback
 from easy_fnc.errors import EasyFncError, OutcomeUnknown
 from easy_fnc.files import read_secret
-from easy_fnc.values import map_text, masked, shorten, to_text
-
-_DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|"}
+from easy_fnc.toolbox.rest_encoding import Parameter, body_parts, header, is_json, pairs, segment
+from easy_fnc.values import map_text, masked, shorten
 
 
 def client_for(url: str) -> httpx.Client:
     # No read timeout: the call's own limit applies, and reports an outcome that is unknown as such.
     return httpx.Client(timeout=httpx.Timeout(None, connect=10), trust_env=not is_loopback(httpx.URL(url).host))
-
-
-@dataclass(frozen=True)
-class Parameter:
-    place: str  # path, query, header, cookie, body (all of it) or field (one field of the body)
-    name: str
-    style: str = "form"
-    explode: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,11 +59,15 @@ class Operation:
             raise error(f"{self.server} did not answer: {masked(str(cause), secrets)}") from None
         if not response.is_success:
             detail = "a redirect, which is not followed" if response.is_redirect else masked(response.text, secrets)
-            raise EasyFncError(f"HTTP {response.status_code}: {shorten(detail, 500)}")
+            # A server may fail, or a gateway give up, after the work is done. 303 points to the work's result.
+            is_unsure = response.status_code == 303 or (
+                response.is_server_error and response.status_code not in (501, 503)
+            )
+            error = OutcomeUnknown if is_unsure and self.method not in ("GET", "HEAD") else EasyFncError
+            raise error(f"HTTP {response.status_code}: {shorten(detail, 500)}")
         if not response.content:
             return {"status": response.status_code}
-        result = response.json() if "json" in response.headers.get("content-type", "") else response.text
-        return map_text(result, lambda text: masked(text, secrets))
+        return map_text(_result(response), lambda text: masked(text, secrets))
 
     def _credentials(self) -> list[Credential]:
         usable = [option for option in self.credentials if all(read_secret(entry.variable) for entry in option)]
@@ -82,50 +77,29 @@ class Operation:
 
     def _request(self, arguments: list[tuple[Parameter, Any]]) -> dict[str, Any]:
         path, query, headers, cookies = self.path, list[tuple[str, str]](), dict[str, str](), list[str]()
-        body: Any = {} if self.needs_body else None
+        body = [(parameter, value) for parameter, value in arguments if parameter.place in ("body", "field")]
         for parameter, value in arguments:
             if parameter.place == "path":
-                path = path.replace(f"{{{parameter.name}}}", _segment(parameter.name, value))
+                path = path.replace(f"{{{parameter.name}}}", segment(parameter, value))
             elif parameter.place == "query":
-                query += _pairs(parameter, value)
-            elif parameter.place == "header":
-                headers[parameter.name] = _header(parameter.name, value)
+                query += pairs(parameter, value)
+            elif parameter.place == "header" and value is not None:
+                headers[parameter.name] = header(parameter, value)
             elif parameter.place == "cookie":
-                cookies.append(f"{parameter.name}={quote(_joined(value))}")
-            else:
-                body = value if parameter.place == "body" else (body or {}) | {parameter.name: value}
+                cookies += [f"{quote(name)}={quote(text)}" for name, text in pairs(parameter, value)]
         headers |= {"Cookie": "; ".join(cookies)} if cookies else {}
-        request = {"url": self.server + path, "params": query, "headers": headers}
-        if body is None:
-            return request
-        headers["Content-Type"] = self.media_type
-        return request | ({"content": json.dumps(body)} if "json" in self.media_type else {"data": body})
+        parts = body_parts(self.media_type, body) if body or self.needs_body else {}
+        headers |= {"Content-Type": self.media_type} if "content" in parts else {}
+        return {"url": self.server + path, "params": query, "headers": headers, **parts}
 
 
-def _joined(value: Any, delimiter: str = ",") -> str:
-    items = [part for pair in value.items() for part in pair] if isinstance(value, dict) else value
-    return delimiter.join(map(to_text, items)) if isinstance(items, list) else to_text(items)
-
-
-def _segment(name: str, value: Any) -> str:
-    # Escaping a slash is not enough, as many servers decode it before they route.
-    if (text := _joined(value)) in ("", ".", "..") or "/" in text or "\\" in text:
-        raise EasyFncError(f"{name} cannot be {shorten(text, 80)!r}: it must be one segment of a path, with no slash")
-    return quote(text, safe=",")
-
-
-def _header(name: str, value: Any) -> str:
-    if not (text := _joined(value)).isascii() or not text.isprintable():
-        raise EasyFncError(f"{name} is sent as a header, so it must be one line of ASCII")
-    return text.strip()
-
-
-def _pairs(parameter: Parameter, value: Any) -> list[tuple[str, str]]:
-    name = parameter.name
-    if isinstance(value, dict) and parameter.style == "deepObject":
-        return [(f"{name}[{key}]", to_text(item)) for key, item in value.items()]
-    if isinstance(value, dict) and parameter.explode:
-        return [(key, to_text(item)) for key, item in value.items()]
-    if isinstance(value, list) and parameter.explode:
-        return [(name, to_text(item)) for item in value]
-    return [] if value is None else [(name, _joined(value, _DELIMITERS.get(parameter.style, ",")))]
+def _result(response: httpx.Response) -> Any:
+    """The request has succeeded, so no body makes it a failure."""
+    kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    with suppress(ValueError):
+        if is_json(kind):
+            return response.json()
+    if not kind.startswith(("image/", "audio/", "video/", "application/pdf")) and b"\0" not in response.content:
+        with suppress(UnicodeDecodeError):
+            return response.text if kind.startswith("text/") else response.content.decode(response.encoding or "utf-8")
+    return f"<{kind or 'binary'} content, {len(response.content):,} bytes>"

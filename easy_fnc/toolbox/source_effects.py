@@ -25,12 +25,38 @@ _SQL = re.compile(
     r"(?is)\s*(insert\s+(or\s+\w+\s+)?into|replace\s+into|update\s+\S*\s*set\s|delete\s+from|(drop|alter)\s+table|truncate\s+table)"
 )
 _PURE_MODULES = frozenset(
-    "math statistics random re json datetime decimal fractions itertools functools operator collections string "
-    "textwrap copy dataclasses calendar zoneinfo hashlib base64 uuid difflib typing enum unicodedata".split()
+    [
+        "math",
+        "statistics",
+        "random",
+        "re",
+        "json",
+        "datetime",
+        "decimal",
+        "fractions",
+        "itertools",
+        "functools",
+        "operator",
+        "collections",
+        "string",
+        "textwrap",
+        "copy",
+        "dataclasses",
+        "calendar",
+        "zoneinfo",
+        "hashlib",
+        "base64",
+        "uuid",
+        "difflib",
+        "typing",
+        "enum",
+        "unicodedata",
+    ]
 )
 _READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind)) | {"isoformat", "strftime"}
 _COPYING = ("list", "dict", "set", "sorted", "tuple", "str", "copy", "deepcopy", "replace", "defaultdict", "Counter")
 _INCIDENTAL = re.compile(r"(?i)cache|memo|logg(er|ing)|^_?log$|stdout|stderr")
+_ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 4
 
@@ -43,20 +69,22 @@ class Reading:
     is_stub: bool = False
     uses_arguments: bool = False  # what it returns is worked out from them, and is more than a message
     returns_nothing: bool = False
+    acknowledges: bool = False  # whatever it is given, it returns a text such as "sent"
 
 
 def read_source_of(function: Any, followed: frozenset[Any] = frozenset()) -> Reading:
-    if not (node := definition(function)):
+    if not (found := read_definition(function)):
         return Reading()
-    return _Reader(function, node, followed | {getattr(function, "__code__", None)}).read()
+    return _Reader(function, found[1], followed | {getattr(function, "__code__", None)}).read()
 
 
-def definition(function: Any) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-    with suppress(OSError, TypeError, SyntaxError):
+def read_definition(function: Any) -> tuple[str, ast.FunctionDef | ast.AsyncFunctionDef] | None:
+    """Its source, and its node in that."""
+    with suppress(OSError, TypeError, SyntaxError, StopIteration):
         source = inspect.getsource(function)
-        # Dedenting would fail on a string with unindented lines.
-        tree = ast.parse(f"if True:\n{source}" if source[:1].isspace() else source)
-        return next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)), None)
+        source = f"if True:\n{source}" if source[:1].isspace() else source  # a string's lines may not be indented
+        nodes = ast.walk(ast.parse(source))
+        return source, next(node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
     return None
 
 
@@ -88,7 +116,9 @@ class _Reader:
                 self.assigned.setdefault(target.id, []).append(value)
             elif isinstance(target, ast.Tuple | ast.List):
                 apart = isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts)
-                pairs += zip(target.elts, getattr(value, "elts", []) if apart else [value] * len(target.elts), strict=True)
+                pairs += zip(
+                    target.elts, getattr(value, "elts", []) if apart else [value] * len(target.elts), strict=True
+                )
 
     def read(self) -> Reading:
         reading = self.reading
@@ -99,11 +129,12 @@ class _Reader:
                 self._found(f"holds the SQL {node.value.split()[0].upper()}")
             elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                 self._assignment(node)
-        results = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
-        results = [value for value in results if value and ast.unparse(value) != "None"]
+        given = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
+        results = [value for value in given if value and ast.unparse(value) != "None"]
         reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)
         reading.is_plain &= not reading.is_stub
         reading.returns_nothing = not results
+        reading.acknowledges = bool(self.parameters and results) and all(map(_is_acknowledgement, results))
         reading.uses_arguments = any(map(self._is_worked_out, results))
         return reading
 
@@ -111,7 +142,9 @@ class _Reader:
         """A stand-in for a real effect only echoes its arguments."""
         if isinstance(value, ast.Constant | ast.JoinedStr | ast.Dict):
             return False
-        if isinstance(value, ast.BinOp) and any(isinstance(getattr(n, "value", 0), str) for n in (value.left, value.right)):
+        if isinstance(value, ast.BinOp) and any(
+            isinstance(getattr(n, "value", 0), str) for n in (value.left, value.right)
+        ):
             return False
         return not (isinstance(value, ast.Name) and value.id in self.parameters)
 
@@ -201,6 +234,12 @@ class _Reader:
             with suppress(ValueError):  # not assigned yet
                 return cells[code.co_freevars.index(node.id)].cell_contents
         return self.function.__globals__.get(node.id, getattr(builtins, node.id, None))
+
+
+def _is_acknowledgement(value: ast.expr) -> bool:
+    first = value.values[0] if isinstance(value, ast.JoinedStr) and value.values else value
+    is_text = isinstance(first, ast.Constant) and isinstance(first.value, str)
+    return is_text and bool(_ACKNOWLEDGED.match(ast.literal_eval(first)))
 
 
 def _package(target: Any) -> str:

@@ -32,6 +32,9 @@ class Tool:
     timeout: float | None = None
     thread: int | None = None  # where the function was loaded
     verdict: Verdict | None = None  # why `effects` is as it is
+    validate_all: Callable[[dict[str, Any]], Any] | None = field(
+        default=None, repr=False
+    )  # for rules across parameters
 
     @property
     def properties(self) -> dict[str, Schema]:

@@ -65,7 +65,9 @@ class TurnLoop:
             turn.seconds += time.perf_counter() - started
             if turn.answer or turn.runs:
                 self.conversation.turns.append(turn)
-            turn.receipt = write_receipt(turn, self.conversation.turns, self.planning.model.template, self.situation.toolbox)
+            turn.receipt = write_receipt(
+                turn, self.conversation.turns, self.planning.model.template, self.situation.toolbox
+            )
             await self.host.tell(self.listener.turn_ended, turn)
         return turn
 
@@ -73,7 +75,7 @@ class TurnLoop:
         situation, limits = self.situation, self.planning.model.limits
         while True:
             if not self.standing.interpreter:
-                draft = await self._think(self.planning.propose)
+                draft = await self.propose()
                 situation.turn.thoughts = "\n".join(filter(None, [situation.turn.thoughts, draft.thoughts]))
                 if not draft.calls:
                     return await self._answer(draft)
@@ -92,6 +94,12 @@ class TurnLoop:
             elif failure or (self._is_repeat(run) and not situation.must_call):
                 return await self._answer(Draft())
 
+    def may_stream(self) -> bool:
+        return not self.situation.output
+
+    async def propose(self) -> Draft:
+        return await self._think(self.planning.propose)
+
     def must_call_again(self, run: Run) -> bool:
         return False
 
@@ -105,7 +113,7 @@ class TurnLoop:
 
     async def _think(self, work: Callable[..., T]) -> T:
         listener = Listeners(self.listener, through=self.host.notify)
-        on_text = listener.answering if not self.situation.output else None
+        on_text = listener.answering if self.may_stream() else None
         self.situation.check = self.host.check
         return await self.host.wait_for(partial(work, self.situation, self.conversation, listener, on_text))
 

@@ -37,7 +37,7 @@ def _belongs(step: Step, turn: Turn) -> bool:
     if step.ok:
         return step.effects and step.status == "done"
     # What a later plan mended is no news, but an effect that failed always is.
-    return step in turn.runs[-1].steps and (step.effects or step.status != "skipped") or (
+    return (step in turn.runs[-1].steps and (step.effects or step.status != "skipped")) or (
         step.effects and step.status != "skipped"
     )
 

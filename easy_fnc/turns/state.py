@@ -57,7 +57,19 @@ def _misfit(reason: str) -> StateError:
 
 
 def _write_turn(turn: Turn) -> dict[str, Any]:
-    plain = ("request", "answer", "thoughts", "asked", "seconds", "at", "receipt", "output", "notes", "usage", "pending")
+    plain = (
+        "request",
+        "answer",
+        "thoughts",
+        "asked",
+        "seconds",
+        "at",
+        "receipt",
+        "output",
+        "notes",
+        "usage",
+        "pending",
+    )
     return {key: getattr(turn, key) for key in plain} | {"runs": [_write_run(run) for run in turn.runs]}
 
 
@@ -71,29 +83,16 @@ def _read_turn(saved: dict[str, Any]) -> Turn:
     return Turn(**jsonable(saved) | read)
 
 
-def run_details(run: Run) -> dict[str, Any]:
-    """What a run holds beside its calls, steps and outputs."""
-    unmet = [[place, held, times] for (place, held), times in run.unmet.items()]
-    return {"maps": sorted(run.maps), "shown": run.shown, "unmet": unmet, "written": run.written}
-
-
-def add_run_details(run: Run, saved: Mapping[str, Any]) -> Run:
-    run.maps, run.written = set(saved["maps"]), saved["written"]
-    run.shown = [(place, value) for place, value in saved["shown"]]
-    run.unmet = Counter({(place, held): times for place, held, times in saved["unmet"]})
-    return run
-
-
 def _write_run(run: Run) -> dict[str, Any]:
     steps = [step.to_dict() | {"identity": step.identity.hex()} for step in run.steps]
     outputs = {name: jsonable(value) for name, value in run.outputs.items()}
-    return {"calls": to_dicts(map(as_written, run.calls)), "steps": steps, "outputs": outputs} | run_details(run)
+    return {"calls": to_dicts(map(as_written, run.calls)), "steps": steps, "outputs": outputs} | run.details()
 
 
 def _read_run(saved: dict[str, Any]) -> Run:
     saved = jsonable(saved)  # a copy, which a later append cannot reach
     steps = [Step(**step | {"identity": bytes.fromhex(step["identity"])}) for step in saved["steps"]]
-    return add_run_details(Run([read_entry(entry) for entry in saved["calls"]], steps, saved["outputs"]), saved)
+    return Run([read_entry(entry) for entry in saved["calls"]], steps, saved["outputs"]).with_details(saved)
 
 
 def _signature(tool: Tool) -> str:

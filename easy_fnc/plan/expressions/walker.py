@@ -108,7 +108,9 @@ class _Walker:
 
     def visit(self, node: ast.expr) -> Compute:
         if not (method := getattr(self, f"_{type(node).__name__.lower()}", None)):
-            raise Unsupported(_INSTEAD.get(type(node), f"{ast.unparse(node)[:60]} is not allowed. Write it more simply"))
+            raise Unsupported(
+                _INSTEAD.get(type(node), f"{ast.unparse(node)[:60]} is not allowed. Write it more simply")
+            )
         self._depth += 1
         if self._depth > _DEEPEST:
             raise Unsupported("it is nested too deeply. Split it over several lines")
@@ -224,8 +226,9 @@ class _Walker:
         def holds(budget: Budget, scope: Scope) -> bool:
             left = first(budget, scope)
             for operation, other in links:
-                if not compare(budget, operation, left, left := other(budget, scope)):
+                if not compare(budget, operation, left, right := other(budget, scope)):
                     return False
+                left = right
             return True
 
         return holds
@@ -292,7 +295,9 @@ class _Walker:
             raise Unsupported("** cannot unpack here. Name each argument")
         arguments = [self.visit(operand) for operand in operands]
         keywords = {
-            str(k.arg): self._key(k.value) if k.arg == "key" and isinstance(k.value, ast.Lambda) else self.visit(k.value)
+            str(k.arg): self._key(k.value)
+            if k.arg == "key" and isinstance(k.value, ast.Lambda)
+            else self.visit(k.value)
             for k in node.keywords
         }
         if "key" in keywords and ast.unparse(node.func) in ("max", "min", "sorted"):

@@ -1,5 +1,6 @@
 """From a goal to its effect: fill its slots, judge the call, and report what came of it."""
 
+import ast
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from easy_fnc.plan.expressions import expression
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import call_text, literal
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.lookups import Lookups, Stuck
+from easy_fnc.planners.guided.lookups import READY, Lookups, Stuck
 from easy_fnc.planners.guided.matching import is_among, listed_in
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet, in_words
@@ -21,6 +22,7 @@ from easy_fnc.values import jsonable, leaves, shorten, to_text
 
 AGREED = 0.5  # below this chance of a yes from the model, the user is asked
 _MOST_SHOWN = 8
+_EACH = "each "  # how the examples begin a group
 
 
 @dataclass
@@ -46,8 +48,12 @@ class Acting:
         if not slot.is_started:
             slot.is_started = True
             sheet.progress.lines.pop(slot.name, None)
-            slot.wanted = slot.wanted or sheet.oracle.write(f"{sheet.text}\nFind {slot.name}:", max_tokens=40).text.strip()
-            sheet.add(f"Find {slot.name}: {slot.wanted}")
+            slot.wanted = (
+                slot.wanted or sheet.oracle.write(f"{sheet.text}\nFind {slot.name}:", max_tokens=40).text.strip()
+            )
+            # Where the model's words for a group are not the user's, they may have lost a restriction.
+            is_reworded = slot.wanted.startswith(_EACH) and not is_among(slot.wanted.removeprefix(_EACH), sheet.request)
+            sheet.add(f"Find {slot.name}: {slot.wanted}" + f" (I said: {' '.join(sheet.request.split())})" * is_reworded)
         if slot.name in sheet.progress.lines:
             source = sheet.progress.lines.pop(slot.name)
             if not sheet.text.rpartition("\n")[2].startswith("Error: "):
@@ -55,16 +61,22 @@ class Acting:
         name = lookups.fresh_name()
         if not sheet.sources.results:
             return lookups.line(name, must_call=True)
-        return lookups.line(sheet.oracle.best(f"{sheet.text}\n>>>", [f" {slot.name}", f" {name}"]).strip())
+        chances = sheet.oracle.chances(f"{sheet.text}\n>>>", [f" {slot.name}", f" {name}"])
+        is_due = lookups.lines_since_a_call() > 1 or chances[f" {slot.name}"] > READY * sum(chances.values())
+        return lookups.line(slot.name if is_due else name)
 
     def _accept(self, slot: Slot, source: str) -> Draft | None:
         """The model has set the slot's variable. See that it holds what the parameter takes."""
         sheet, value = self.sheet, jsonable(self.sheet.values[slot.name])
         if not slot.parameter:
             if not isinstance(value, bool) or not (expression(source).names if "(" not in source else True):
-                return self._again("the condition must compare a result, and be True or False")
+                self._again("the condition must compare a result, and be True or False")
+                return None
             slot.is_filled = True
             sheet.progress.lines[f"{slot.name} of {self.goal.function}"] = source
+            return None
+        if slot.is_part and (inner := _set_into(source)):  # the words around it are written already
+            self._set(slot, inner)
             return None
         takes = set() if slot.is_part else kinds(sheet.toolbox[self.goal.function].properties.get(slot.parameter, {}))
         items = value if isinstance(value, list) else [value]
@@ -75,9 +87,11 @@ class Acting:
         if all(isinstance(item, dict) and item for item in items) and "object" not in takes:
             field = literal(self._field(slot, items[0]))
             each = f"[x[{field}] for x in {slot.name}]" if isinstance(value, list) else f"{slot.name}[{field}]"
-            return self._set(slot, each)
+            self._set(slot, each)
+            return None
         if isinstance(value, list) and slot.is_part:
-            return self._set(slot, f'", ".join(str(x) for x in {slot.name})')
+            self._set(slot, f'", ".join(str(x) for x in {slot.name})')
+            return None
         is_written = not any(name in source for name in sheet.values) and "(" not in source
         if (is_written or is_locator(slot.parameter)) and not all(map(self._is_founded, leaves(items))):
             raise Stuck
@@ -88,8 +102,9 @@ class Acting:
             listed += ["..."] * bool(items[_MOST_SHOWN:])
             return sheet.question(sheet.say("ask_which", _noun(slot.parameter), listed))
         if slot.is_many and not items[1:]:
-            return self._set(slot, f"{slot.name}[0]")
-        slot.is_filled = True
+            self._set(slot, f"{slot.name}[0]")
+        else:
+            slot.is_filled = True
         return None
 
     def _is_founded(self, value: Any) -> bool:
@@ -118,7 +133,10 @@ class Acting:
     def _means_all(self, slot: Slot) -> bool:
         if any(other.is_many for other in self.goal.slots if other is not slot):
             return False
-        return slot.wanted.startswith("each ") or self.sheet.aside("probe_many", self.sheet.request).share("Every", "One") > 1 / 2
+        return (
+            slot.wanted.startswith(_EACH)
+            or self.sheet.aside("probe_many", self.sheet.request).share("Every", "One") > 1 / 2
+        )
 
     def _act(self) -> Draft:
         sheet, goal = self.sheet, self.goal
@@ -129,13 +147,17 @@ class Acting:
         try:
             steps = sheet.rehearse([entry]).run.steps
         except PlanError:
-            return sheet.ask_for(goal.function, [slot.parameter for slot in goal.slots if slot.parameter] or [*goal.params])
+            return sheet.ask_for(
+                goal.function, [slot.parameter for slot in goal.slots if slot.parameter] or [*goal.params]
+            )
         if steps and not goal.is_mended and not self._is_agreed(steps):
             sheet.progress.doubted = [call_text(step.name, step.params) for step in steps]
             return sheet.question(sheet.say("ask_if_meant", self._in_words(steps)))
         goal.is_issued = True
         # A text is the model's own from before it read anything, so it stays trusted with whole values set into it.
-        is_whole = all(sheet.sources.is_result(jsonable(sheet.values[slot.name])) for slot in goal.slots if slot.is_part)
+        is_whole = all(
+            sheet.sources.is_result(jsonable(sheet.values[slot.name])) for slot in goal.slots if slot.is_part
+        )
         texts = {slot.parameter for slot in goal.slots if slot.is_part and is_whole}
         return sheet.draft([entry], [step.params.get(name) for step in steps for name in texts])
 
@@ -168,7 +190,9 @@ class Acting:
             said.append(sheet.say("say_done", [{"words": words, "result": result} for words, result in pairs]))
             sheet.add("\n".join(f">>> {call_text(step.name, step.params)}" for step in done[:_MOST_SHOWN]))
         if not run.steps:
-            said.append(sheet.say("say_unmet", goal.function, next(s.wanted for s in goal.slots if s.name == CONDITION)))
+            said.append(
+                sheet.say("say_unmet", goal.function, next(s.wanted for s in goal.slots if s.name == CONDITION))
+            )
         if not (failure := run.failure):
             return None
         valid = listed_in(failure.error or "")
@@ -184,6 +208,17 @@ class Acting:
         return Draft()
 
 
+def _set_into(source: str) -> str:
+    """The one value in an f-string."""
+    tree = ast.parse(source, mode="eval").body
+    values = (
+        [part.value for part in tree.values if isinstance(part, ast.FormattedValue)]
+        if isinstance(tree, ast.JoinedStr)
+        else []
+    )
+    return ast.unparse(values[0]) if len(values) == 1 else ""
+
+
 def _noun(parameter: str) -> str:
     return in_words(parameter).removesuffix(" id").removesuffix(" ids")
 
@@ -192,6 +227,8 @@ def _news(step: Step) -> str:
     """What a result tells beyond the call's own arguments."""
     result, given = jsonable(step.result), list(leaves(jsonable(step.params)))
     if isinstance(result, dict):
-        fresh = [f"{in_words(key)} {to_text(value)}" for key, value in result.items() if value not in (*given, None, "")]
+        fresh = [
+            f"{in_words(key)} {to_text(value)}" for key, value in result.items() if value not in (*given, None, "")
+        ]
         return shorten(", ".join(fresh), 200)
     return "" if result is None or result in given else shorten(to_text(result), 300)

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 
 from easy_fnc.backends import OnText
-from easy_fnc.plan.suspects import numbers
+from easy_fnc.plan.suspects import numbers, words
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.lookups import Lookups, Stuck
-from easy_fnc.planners.guided.naming import SURE, TALK
+from easy_fnc.planners.guided.lookups import READY, Idle, Lookups, Stuck
+from easy_fnc.planners.guided.naming import TALK
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.results import shown
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.values import jsonable, to_json
 
+_WORDS_IN_A_NAME, _LONGEST_QUOTE = 4, 500
 _STOPS = ("\n>>>", "\nKind:", "\nDo:", "\nRequest:")
 
 
@@ -27,15 +28,34 @@ class Answering:
         try:
             while progress.kind != TALK and not progress.is_answer_due:
                 has_looked = any(step.ok and not step.effects for step in sheet.situation.turn.steps)
-                if self._is_ready(has_looked) and self._is_founded(text := self._write()):
-                    progress.said.append(text)
+                if (is_tried := self._is_ready(has_looked)) and self._answered():
                     break
-                if draft := lookups.line(lookups.fresh_name(), must_call=not sheet.sources.results):
-                    return draft
+                try:
+                    must_call = not sheet.sources.results
+                    if draft := lookups.line(lookups.fresh_name(), must_call, may_give_up=has_looked and not is_tried):
+                        return draft
+                except Idle:
+                    if self._answered():
+                        break
         except Stuck:
-            pass
+            if any(step.ok for step in sheet.situation.turn.steps) or not sheet.readers:
+                self._answered()
         progress.is_answer_due = True
         return sheet.draft([]) if progress.unsent else None
+
+    def _answered(self) -> bool:
+        if is_founded := self._is_founded(text := self._write()):
+            self.sheet.progress.said += [text, *self._untold(text)]
+        return is_founded
+
+    def _untold(self, answer: str) -> list[str]:
+        """The sentences of the last result, if the answer only speaks of them."""
+        steps = self.sheet.situation.turn.steps
+        found = jsonable(steps[-1].result) if steps else None
+        texts = [item for item in (found if isinstance(found, list) else [found]) if isinstance(item, str)]
+        held, told = words(" ".join(texts)), set(words(answer))
+        is_prose = len(held) > _WORDS_IN_A_NAME * len(texts) and len(" ".join(texts)) < _LONGEST_QUOTE
+        return texts if is_prose and 2 * sum(word in told for word in held) < len(held) else []
 
     def _is_ready(self, has_looked: bool) -> bool:
         sheet = self.sheet
@@ -43,17 +63,24 @@ class Answering:
             return False
         chances = sheet.oracle.chances(f"{sheet.text}\n", ("Answer", ">>>"))
         # Without a fresh look, the answer rests on earlier turns.
-        return chances["Answer"] > (1 / 2 if has_looked else SURE) * sum(chances.values())
+        return chances["Answer"] > (READY if has_looked else 1 / 2) * sum(chances.values())
 
     def _write(self, on_text: OnText | None = None) -> str:
         sheet = self.sheet
-        reply = sheet.model.whole(on_text or (lambda piece: None), messages=sheet.oracle.messages, prefill=f"{sheet.text}\nAnswer:", stop=_STOPS)
+        reply = sheet.model.whole(
+            on_text or (lambda piece: None),
+            messages=sheet.oracle.messages,
+            prefill=f"{sheet.text}\nAnswer:",
+            stop=_STOPS,
+        )
         return str(restore(reply.text.strip()))
 
     def _is_founded(self, answer: str) -> bool:
         """Whether each figure in it is one that was said, found or computed, perhaps rounded."""
         sheet = self.sheet
-        values = jsonable([*sheet.values.values(), *([step.params, step.result] for turn in sheet.turns for step in turn.steps)])
+        values = jsonable(
+            [*sheet.values.values(), *([step.params, step.result] for turn in sheet.turns for step in turn.steps)]
+        )
         known = numbers(f"{sheet.sources.said} {sheet.situation.turn.at} {to_json(values)}")
         known |= {len(value) for value in values if isinstance(value, list)}
         known |= {round(number, places) for number in known for places in (0, 1, 2)}
@@ -72,7 +99,9 @@ class Answering:
             parts.append(self._write(None if parts else stream))
         elif not progress.said:
             found = [value for name, value in sheet.values.items() if name in progress.lines]
-            parts.append(restore(sheet.say("say_found", shown(found[-1], sheet.situation.result_chars) if found else "")))
+            parts.append(
+                restore(sheet.say("say_found", shown(found[-1], sheet.situation.result_chars) if found else ""))
+            )
         if stream:
             stream.finish("\n".join(parts))
         return "\n".join(parts)

@@ -6,7 +6,7 @@ from easy_fnc.errors import ParseError
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan.spelling import identifier, program_lines
 from easy_fnc.planners.base import Draft, Model, Situation, times_to_tell
-from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import describe, message
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.results import outcomes
@@ -29,7 +29,11 @@ class BlindPlanner:
         if situation.turn.runs and situation.turn.ok and not situation.must_call:
             return Draft()
         oracle = Oracle(self.model, self._messages())
-        chances = oracle.chances(self.opening, [f" {identifier(name)}(" for name in (self.chat, *situation.toolbox.names)])
+        chances = oracle.chances(
+            self.opening, [f" {identifier(name)}(" for name in (self.chat, *situation.toolbox.names)]
+        )
+        if not any(chances.values()) and not self.model.backend.info.scripted:
+            raise NoLogprobs("The model does not continue a started reply, which guided planning needs. Use one-reply.")
         talk = chances.pop(f" {self.chat}(")
         if talk >= sum(chances.values()) and not situation.must_call:
             return Draft()
@@ -50,7 +54,9 @@ class BlindPlanner:
         stream = ProseOnly(on_text) if on_text else None
         text = str(restore(self.model.whole(stream, messages=messages).text.strip()))
         if text.startswith(self.opening):
-            results = [found for run in self.situation.turn.runs[-1:] for found in outcomes(run, self.situation.result_chars)]
+            results = [
+                found for run in self.situation.turn.runs[-1:] for found in outcomes(run, self.situation.result_chars)
+            ]
             text = restore(self.template.say("no_answer", results))
         if stream:
             stream.finish(text)

@@ -5,9 +5,11 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from easy_fnc.plan.suspects import numbers
+from easy_fnc.planners.guided.oracle import ANSWER
 from easy_fnc.planners.guided.worksheet import Worksheet, in_words
 
 _DATE = re.compile(r"(?:\d{4}|YYYY)-(?:\d\d|MM)-(\d\d|DD)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
@@ -20,16 +22,20 @@ def worked_out(sheet: Worksheet, parameter: str, written: str) -> str | None:
     found, now = _DATE.match(written), sheet.situation.turn.at
     assert found and now
     today, rest, said = now.date(), written[found.end() :], numbers(sheet.request)
-    if found[0] in sheet.sources.said or sheet.sources.is_result(found[0]):
+    if found[0] in (today.isoformat(), *_ISO.findall(sheet.sources.said)) or sheet.sources.is_result(found[0]):
         return written
     with suppress(ValueError):
         day = date.fromisoformat(found[0])
         if day.day in said and (day.year in said or abs(day - today).days < 366):
             return written
     probe = sheet.aside("probe_date", sheet.request, in_words(parameter))
-    kind = probe.best("", ("shift(", "coming(", "past(", "on("))[:-1]
-    meant = _day(kind, probe.write(kind, (")", "\n"), 16).text, today)
-    return meant and f"{meant.isoformat()}{rest}"
+    # The quote starts with a word of the request, or the model would copy an example.
+    first = probe.best(f'{ANSWER} "', dict.fromkeys(re.findall(r"\w+", sheet.request)[:80] or ["?"]))
+    words = first + probe.write(f'{ANSWER} "{first}', ('"', "\n"), 8).text
+    start = f'{ANSWER} "{words}" ='
+    kind = probe.best(start, (" shift(", " coming(", " past(", " on("))[1:-1]
+    meant = _day(kind, probe.write(f"{start} {kind}", (")", "\n"), 16).text, today)
+    return f"{meant.isoformat()}{rest}" if meant else None
 
 
 def _day(kind: str, arguments: str, today: date) -> date | None:

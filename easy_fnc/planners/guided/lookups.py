@@ -16,14 +16,16 @@ from easy_fnc.planners.guided import dates
 from easy_fnc.planners.guided.matching import as_spelt_in, is_among, is_singled_out, listed_in, shorter_searches
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.planners.results import shown
+from easy_fnc.planners.results import is_table, shown
 from easy_fnc.schemas import choices, kinds
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import is_identifier, is_locator
 from easy_fnc.values import jsonable, leaves
 
+READY = 0.15  # a small model would look for ever, so it stops once it gives stopping this much of a chance
+_MOST_MENDS = 3
 _MOST_SETBACKS = 4
-_MOST_LINES = 12
+_MOST_LINES = 9
 _LONGEST_LINE = 200  # tokens
 _PICKS = (" max(", " min(", " [x")
 
@@ -32,11 +34,15 @@ class Stuck(Exception):
     """The model has found no way on."""
 
 
+class Idle(Exception):
+    """The model has nothing more to look up: it repeats itself, or turns to an effect."""
+
+
 class _Unusable(Exception):
     """The line must be written again. With `table`, as a choice among that variable's rows."""
 
-    def __init__(self, table: str = "", function: str = "") -> None:
-        self.table, self.function = table, function
+    def __init__(self, table: str = "", function: str = "", is_idle: bool = False) -> None:
+        self.table, self.function, self.is_idle = table, function, is_idle
 
 
 @dataclass
@@ -47,7 +53,10 @@ class Lookups:
         taken = {*self.sheet.values, *self.sheet.progress.lines}
         return next(name for name in (f"r{number}" for number in count(1)) if name not in taken)
 
-    def line(self, name: str, must_call: bool = False) -> Draft | None:
+    def lines_since_a_call(self) -> int:
+        return len(self.sheet.progress.unsent)
+
+    def line(self, name: str, must_call: bool = False, may_give_up: bool = False) -> Draft | None:
         """Have the model set the variable. A line that calls a function comes back as a plan to run."""
         sheet, progress = self.sheet, self.sheet.progress
         opening, avoided = self._reader(name, set()) if must_call else "", set[str]()
@@ -60,6 +69,8 @@ class Lookups:
                     raise _Unusable
                 return self.take(name, f"{opening}{reply.text}".strip())
             except _Unusable as unusable:
+                if may_give_up and unusable.is_idle:
+                    raise Idle from None
                 progress.setbacks += 1
                 avoided.add(unusable.function)
                 name = name if re.fullmatch(r"r\d+", name) else self.fresh_name()
@@ -89,13 +100,20 @@ class Lookups:
         except SyntaxError:
             raise _Unusable(function=written.partition("(")[0]) from None
         tools = function_names(sheet.toolbox)
-        called = [(n, tools[f]) for n in ast.walk(tree) if isinstance(n, ast.Call) and (f := ast.unparse(n.func)) in tools]
+        called = [
+            (n, tools[f]) for n in ast.walk(tree) if isinstance(n, ast.Call) and (f := ast.unparse(n.func)) in tools
+        ]
         for node, tool in called:
             self._check_call(node, tool)
         self._check_picks(tree)
         source, first = ast.unparse(tree), called[0][1].name if called else ""
         if source in progress.lines.values() and (called or re.fullmatch(r"r\d+", name)):
-            raise _Unusable(function=first)
+            raise _Unusable(function=first, is_idle=True)
+        read = [
+            sheet.values[node.id] for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in sheet.values
+        ]
+        if read and not called and re.fullmatch(r"r\d+", name) and all(value == [] for value in jsonable(read)):
+            raise _Unusable(is_idle=True)  # nothing can come of an empty list
         try:
             calls = sheet.compiled([f"{name} = {source}"])
             rehearsed = sheet.rehearse(calls).run
@@ -119,13 +137,18 @@ class Lookups:
 
     def show(self, name: str) -> None:
         value = self.sheet.values[name]
-        self.sheet.add(shown(round(value, 10) if isinstance(value, float) else value, self.sheet.situation.result_chars))
+        self.sheet.add(
+            shown(round(value, 10) if isinstance(value, float) else value, self.sheet.situation.result_chars)
+        )
+        if is_table(rows := jsonable(value)):  # or else the model goes on with rows of its own
+            self.sheet.add(f"({len(rows)} row{'s' * (len(rows) > 1)})")
 
     def _check_call(self, node: ast.Call, tool: Tool) -> None:
         """Only what reads may be called here, and never with an identifier from nowhere."""
         sheet = self.sheet
         if tool.effects:
-            raise _Unusable
+            raise _Unusable(is_idle=True)
+        node.keywords = [keyword for keyword in node.keywords if not self._narrows_unasked(keyword, tool)]
         given = [*zip(tool.properties, node.args, strict=False), *((k.arg or "", k.value) for k in node.keywords)]
         for parameter, argument in given:
             if not isinstance(argument, ast.Constant) or argument.value is None:
@@ -138,9 +161,18 @@ class Lookups:
             elif is_locator(parameter) and not self._is_given(value, parameter):
                 raise _Unusable(function=tool.name)
 
+    def _narrows_unasked(self, keyword: ast.keyword, tool: Tool) -> bool:
+        """Whether it is an optional word from nowhere, such as status="any"."""
+        name, value, sources = keyword.arg or "", getattr(keyword.value, "value", None), self.sheet.sources
+        if not isinstance(value, str) or name in tool.required or choices(tool.properties.get(name, {})):
+            return False
+        return not (re.search(r"\d", value) or is_among(value, sources.said) or sources.is_result(value))
+
     def _is_given(self, value: Any, parameter: str) -> bool:
         is_name = isinstance(value, str) and value.replace(" ", "").isalpha() and not value.isupper()
-        return str(value).casefold() in self.sheet.sources.said.casefold() and not (is_name and is_identifier(parameter))
+        return str(value).casefold() in self.sheet.sources.said.casefold() and not (
+            is_name and is_identifier(parameter)
+        )
 
     def _tables(self) -> dict[str, list[Any]]:
         """Lists of several rows in no order that the model chose, the latest first."""
@@ -181,16 +213,17 @@ class Lookups:
         sheet, progress = self.sheet, self.sheet.progress
         name, progress.awaited, run = progress.awaited, "", sheet.situation.turn.runs[-1]
         step = run.failure or (run.steps[-1] if run.steps else None)
-        is_plain = step and len(run.steps) == 1 and step.output == name and f"{name} again" not in progress.lines
+        is_plain = step and len(run.steps) == 1 and step.output == name and progress.mends < _MOST_MENDS
         retry = self._mended(step.name, step.params, step.error) if step and is_plain and not step.result else ""
         if retry:
-            progress.lines[f"{name} again"], progress.awaited = retry, name
+            progress.mends, progress.awaited = progress.mends + (1 if run.failure else _MOST_MENDS), name
             return sheet.draft(sheet.compiled([f"{name} = {retry}"]))
+        was_mended, progress.mends = progress.mends, 0
         if run.failure:
             progress.setbacks += 1
             sheet.add(f"Error: {run.failure.error}")
             return None
-        if step and f"{name} again" in progress.lines and step.result:  # the sheet shows the call that worked
+        if step and was_mended and step.result:  # the sheet shows the call that worked
             line = f">>> {name} = {identifier(step.name)}({_arguments(step.params)})"
             progress.text = f"{sheet.text.rpartition(chr(10))[0]}\n{defuse(line)}"
         self.show(name)
@@ -208,6 +241,10 @@ class Lookups:
             if not valid or not wrong:
                 return ""
             said = [value for value in valid if is_among(value, f"{texts[wrong]} {self.sheet.request}")]
+            if not said and not any(re.search(r"\d", value) for value in valid):
+                # Another word would be another question. Without the argument, the model sees all and filters.
+                rest = {key: value for key, value in params.items() if key != wrong}
+                return "" if wrong in tool.required else f"{call}({_arguments(rest)})"
             start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.fresh_name()} = {call}({identifier(wrong)}="'
             return f"{call}({_arguments(params | {wrong: self.sheet.oracle.best(start, said or valid)})})"
         free = [key for key in texts if not choices(tool.properties.get(key, {})) and not is_locator(key)]

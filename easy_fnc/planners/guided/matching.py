@@ -34,7 +34,9 @@ def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
 def shorter_searches(text: str) -> list[str]:
     """Runs of a search's words, longest first."""
     parts = text.split()[:8]
-    spans = (" ".join(parts[at : at + size]) for size in range(len(parts) - 1, 1, -1) for at in range(len(parts) - size + 1))
+    spans = (
+        " ".join(parts[at : at + size]) for size in range(len(parts) - 1, 1, -1) for at in range(len(parts) - size + 1)
+    )
     single = sorted((part for part in parts if len(part) > 2), key=len, reverse=True) if parts[1:] else []
     spans_kept = list(spans)[-(_MOST_SEARCHES // 2) :]
     return [*spans_kept, *single][:_MOST_SEARCHES]
@@ -54,9 +56,14 @@ def as_spelt_in(results: Any, tree: ast.expr) -> ast.expr:
         if not isinstance(node, ast.Compare) or node.ops[1:]:
             continue
         left, right = node.left, node.comparators[0]
-        if isinstance(node.ops[0], ast.In | ast.NotIn) and _is_text(left) and isinstance(right, ast.Subscript | ast.Attribute):
-            if not any(left.value in cell for cell in cells) or any(_differs_in_case(left.value, cell) for cell in cells):  # type: ignore[attr-defined]
-                node.left = ast.Constant(ast.literal_eval(left).lower())
+        if (
+            isinstance(node.ops[0], ast.In | ast.NotIn)
+            and _is_text(left)
+            and isinstance(right, ast.Subscript | ast.Attribute)
+        ):
+            part = ast.literal_eval(left)
+            if not any(part in cell for cell in cells) or any(_differs_in_case(part, cell) for cell in cells):
+                node.left = ast.Constant(part.lower())
                 node.comparators = [ast.parse(f"str({ast.unparse(right)}).lower()", mode="eval").body]
         elif isinstance(node.ops[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn):
             for constant in _texts(right):

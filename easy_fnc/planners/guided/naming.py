@@ -1,6 +1,5 @@
 """Naming what is wanted, before any result is read: talk, a question, or the effects to make."""
 
-import ast
 import math
 import re
 from contextlib import suppress
@@ -16,9 +15,9 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
 from easy_fnc.planners.guided.matching import is_among
 from easy_fnc.planners.guided.prompt import describe
-from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet, in_words
+from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.schemas import choices, without_null
+from easy_fnc.schemas import choices
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
 from easy_fnc.toolbox.effects import creates
@@ -29,7 +28,7 @@ CHANGE, CONDITIONAL, QUESTION, TALK = "change", "conditional", "question", "talk
 SURE = 0.8  # the chance from which the model's choice is taken without a second look
 POSSIBLE = 0.05  # and the chance below which an option is not looked at
 _MOST_GOALS = 8
-_END = "end"
+_END, _CANNOT = "end", "cannot"
 _GAP = re.compile(r"<([^<>\n]{2,200})>|\[([^\[\]\n]{2,80})\]|\{([^{}\n]{2,80})\}")
 
 
@@ -49,15 +48,25 @@ class Naming:
         change = kinds[CHANGE] + kinds[CONDITIONAL]
         is_conditional = kinds[CONDITIONAL] > kinds[CHANGE]
         head = f"Kind: {'conditional change' if is_conditional else 'change'}"
-        ranked = sheet.rank(f"{head}\nDo:", list(sheet.toolbox)) if change > POSSIBLE else {}
+        ranked = sheet.rank(f"{head}\nDo:", list(sheet.toolbox), _CANNOT) if change > POSSIBLE else {}
+        cannot = ranked.pop(_CANNOT, 0)
+        if change > 1 / 2 and cannot > SURE * (cannot + sum(ranked.values())):
+            progress.kind, sheet.situation.turn.notes["wants_change"] = CHANGE, True
+            sheet.add(f"{head}\nDo: {_CANNOT}")
+            progress.said.append(sheet.say("say_cannot", False))
+            return None
         effects = {tool: chance for tool, chance in ranked.items() if isinstance(tool, Tool) and tool.effects}
         # A question that is taken for a change still goes on to name a function that only reads.
         share = sum(effects.values()) / (sum(ranked.values()) or 1)
         scores = {CHANGE: change * share, QUESTION: kinds[QUESTION] * (1 - share), TALK: kinds[TALK]}
         if share < POSSIBLE / 5 and ranked:
             scores[QUESTION] += change
+        if cannot > max(ranked.values(), default=0) and kinds[TALK] > 2 * POSSIBLE:
+            scores[TALK] += scores[QUESTION]  # no function holds the answer
         progress.kind = max(scores, key=scores.__getitem__)
-        sheet.situation.turn.notes["wants_change"] = progress.kind == CHANGE or (bool(effects) and change * share > POSSIBLE)
+        sheet.situation.turn.notes["wants_change"] = progress.kind == CHANGE or (
+            bool(effects) and change * share > POSSIBLE
+        )
         if progress.kind != CHANGE:
             sheet.add(f"Kind: {progress.kind}")
             progress.wants_answer = True
@@ -76,7 +85,11 @@ class Naming:
                 break
             sheet.add(line)
             progress.goals.append(goal)
-            following = next(iter(sheet.rank(f"{sheet.text}\nThen:", list(sheet.toolbox), _END)))
+            following = next(iter(sheet.rank(f"{sheet.text}\nThen:", list(sheet.toolbox), _END, _CANNOT)))
+            if following == _CANNOT:  # no part is done in place of the whole
+                progress.goals.clear()
+                progress.said.append(sheet.say("say_cannot", True))
+                return None
             if not isinstance(following, Tool) or not following.effects:
                 progress.wants_answer = isinstance(following, Tool)
                 break
@@ -97,7 +110,7 @@ class Naming:
         if effects[rivals[0]] > SURE * total or len(rivals) == 1:
             return rivals[0]
         probe = self.sheet.aside("probe_function", self.sheet.request, [describe(tool, False) for tool in rivals])
-        again = probe.chances("", [identifier(tool.name) for tool in rivals])
+        again = probe.verdict([identifier(tool.name) for tool in rivals])
         return max(rivals, key=lambda tool: effects[tool] * again[identifier(tool.name)])
 
     def _would_add_a_second(self, tool: Tool) -> bool:
@@ -116,7 +129,11 @@ class _Arguments:
         self.goal, self.parts = Goal(tool.name), list[str]()
 
     def write(self) -> tuple[str, Goal]:
-        left = [*self.tool.required, *(name for name in self.tool.properties if name not in self.tool.required)]
+        # What a call is about comes first, or its name is put into whichever parameter does.
+        left = [
+            *sorted(self.tool.required, key=lambda name: not is_identifier(name)),
+            *(name for name in self.tool.properties if name not in self.tool.required),
+        ]
         following = None
         while left:
             if left[0] not in self.tool.required and not self.parts:
@@ -177,15 +194,23 @@ class _Arguments:
         return None
 
     def _text_with_gaps(self, name: str, value: str, gaps: list[re.Match[str]]) -> None:
+        if gaps[0][0] == value:
+            return self._slot(name, value[1:-1])
         text, shown, end = "", "", 0
         for gap in gaps:
-            slot = Slot(identifier(name) + f"_{len(text)}" * bool(end), name, gap[0][1:-1], is_part=gap[0] != value)
+            slot = Slot(
+                "part" + f"_{len(self.goal.slots) + 1}" * any(slot.is_part for slot in self.goal.slots),
+                name,
+                gap[0][1:-1],
+                is_part=True,
+            )
             self.goal.slots.append(slot)
             text += f"{escape(value[end : gap.start()])}${slot.name}$"
             shown += f"{value[end : gap.start()]}<{slot.wanted}>"
             end = gap.end()
         self.goal.params[name] = text + escape(value[end:])
         self.parts.append(f"{identifier(name)}={literal(shown + value[end:])}")
+        return None
 
     def _fits(self, name: str, value: Any) -> bool:
         with suppress(ValueError):
@@ -203,7 +228,9 @@ class _Arguments:
         if all(sheet.sources.is_said(p) or (isinstance(p, str) and is_among(p, sheet.sources.said)) for p in parts):
             return True
         if isinstance(value, str) and len(value.split()) > 2:  # composed by the model, as a greeting is
-            return not set(re.findall(r"\d+", value)) - set(re.findall(r"\d+", sheet.sources.said + to_text(sheet.sources.results)))
+            return not set(re.findall(r"\d+", value)) - set(
+                re.findall(r"\d+", sheet.sources.said + to_text(sheet.sources.results))
+            )
         opening = '="' if isinstance(value, str) else "="
         first = sheet.oracle.write(text + opening, (), 1).first_tokens
         return _chance(reply, opening) * math.exp(max(first.values(), default=-math.inf)) > (
@@ -223,7 +250,11 @@ class _Arguments:
 
 def _chance(reply: Completion, opening: str) -> float:
     """Of the first token: `=` alone begins a number, and is not the start of every other opening."""
-    fitting = (p for token, p in reply.first_tokens.items() if token == opening or (opening != "=" and token.startswith(opening)))
+    fitting = (
+        p
+        for token, p in reply.first_tokens.items()
+        if token == opening or (opening != "=" and token.startswith(opening))
+    )
     return sum(map(math.exp, fitting))
 
 

@@ -8,6 +8,7 @@ from easy_fnc.errors import BackendError
 from easy_fnc.planners.base import Model
 from easy_fnc.planners.markup import restore
 
+ANSWER = "Answer:"
 _WORTH_A_REQUEST = 0.1  # of the likeliest token; a less likely one's chance is split evenly among what it begins
 _TELLING_LETTERS = 3  # a shorter start of a word may as well begin another word
 
@@ -46,17 +47,25 @@ class Oracle:
 
     def share(self, yes: str, no: str) -> float:
         """How far the reply leans to the first of two words."""
-        found = self.chances("", (yes, no))
-        return found[yes] / (sum(found.values()) or 1)
+        return self.verdict((yes, no))[yes]
+
+    def verdict(self, words: Iterable[str]) -> dict[str, float]:
+        """Each word's share as the answer to a side question."""
+        found = self.chances(ANSWER, [f" {word}" for word in words])
+        return {word[1:]: chance / (sum(found.values()) or 1) for word, chance in found.items()}
 
     def _spread(self, text: str, start: str, options: list[str], chance: float, found: dict[str, float]) -> None:
         ranked = {token: math.exp(logprob) for token, logprob in self.write(text + start, (), 1).first_tokens.items()}
-        groups = {token: [option for option in options if _agree(start + token, option)] for token in ranked if token.strip()}
+        groups = {
+            token: [option for option in options if _agree(start + token, option)] for token in ranked if token.strip()
+        }
         most = max((ranked[token] for token, group in groups.items() if group), default=0)
         for token, group in groups.items():
             longer = start + token
             is_open = [option for option in group if len(option) > len(longer)]
-            is_vague = len(group) > 1 or any(len(longer.strip()) < _TELLING_LETTERS and o[len(longer)].isalpha() for o in is_open)
+            is_vague = len(group) > 1 or any(
+                len(longer.strip()) < _TELLING_LETTERS and o[len(longer)].isalpha() for o in is_open
+            )
             if is_open and is_vague and ranked[token] >= _WORTH_A_REQUEST * most:
                 self._spread(text, longer, group, chance * ranked[token], found)
             else:

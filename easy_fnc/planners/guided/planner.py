@@ -14,7 +14,15 @@ from easy_fnc.planners.guided.worksheet import Worksheet
 
 # A template that words any of these was written for the blind prompt, and keeps it.
 _BLIND_WORDING = frozenset(
-    "call_opening call_separator guided_system guided_functions guided_request guided_results examples".split()
+    [
+        "call_opening",
+        "call_separator",
+        "guided_system",
+        "guided_functions",
+        "guided_request",
+        "guided_results",
+        "examples",
+    ]
 )
 
 
@@ -26,7 +34,11 @@ class GuidedPlanner:
         self.model = model
 
     def _is_blind(self, situation: Situation) -> bool:
-        return situation.is_blind or "is_blind" in situation.turn.notes or bool(self.model.template.defines & _BLIND_WORDING)
+        return (
+            situation.is_blind
+            or "is_blind" in situation.turn.notes
+            or bool(self.model.template.defines & _BLIND_WORDING)
+        )
 
     def warm_up(self, situation: Situation) -> None:
         if self._is_blind(situation):
@@ -51,6 +63,8 @@ class GuidedPlanner:
             draft = Answering(sheet).advance()
         sheet.progress.runs_read = len(situation.turn.runs)
         sheet.save()
+        if situation.must_call and not (draft and draft.calls):
+            return BlindPlanner(self.model, situation).plan()
         return draft or Draft()
 
     def _begin(self, sheet: Worksheet) -> Draft | None:

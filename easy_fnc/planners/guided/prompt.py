@@ -32,7 +32,9 @@ def worksheet_messages(template: Template, situation: Situation) -> list[Message
         functions = []
     functions, instructions = [describe(tool, with_result=False) for tool in situation.toolbox], situation.instructions
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
-        messages.append(message("user", say("worksheet_request", *defuse([turn.request, functions, now, instructions]))))
+        messages.append(
+            message("user", say("worksheet_request", *defuse([turn.request, functions, now, instructions])))
+        )
         if turn is not situation.turn:
             messages.append(message("assistant", _worksheet_of(turn, situation.result_chars)))
         functions, instructions = [], ""

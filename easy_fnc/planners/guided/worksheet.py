@@ -1,5 +1,6 @@
 """The worksheet of one turn: its text, what is settled in it, and what it is filled in with."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -60,13 +61,15 @@ class Progress:
     unsent: list[str] = field(default_factory=list)  # lines that only compute, which go out with the next plan
     lines: dict[str, str] = field(default_factory=dict)  # what each variable was set to
     setbacks: int = 0
+    mends: int = 0  # of the lookup under way, by code
     said: list[str] = field(default_factory=list)  # by code, to the user
     doubted: list[str] = field(default_factory=list)  # calls that the user was asked about
 
     @classmethod
     def read(cls, saved: dict[str, Any]) -> "Progress":
         goals = [Goal(**g | {"slots": [Slot(**slot) for slot in g["slots"]]}) for g in saved.get("goals", [])]
-        return cls(**asdict(cls()) | saved | {"goals": goals})
+        fields: dict[str, Any] = copy.deepcopy(saved) | {"goals": goals}
+        return cls(**fields)
 
 
 class Worksheet:
@@ -75,7 +78,9 @@ class Worksheet:
         self.turns = [*situation.history, situation.turn]
         self.progress = Progress.read(situation.turn.notes.get("worksheet", {}))
         self.oracle = Oracle(model, worksheet_messages(model.template, situation))
-        self.sources = Sources("\n".join([situation.instructions, *(t.request for t in self.turns)]), results_of(self.turns))
+        self.sources = Sources(
+            "\n".join([situation.instructions, *(t.request for t in self.turns)]), results_of(self.turns)
+        )
         self.values = outputs_of(self.turns)
         self.values |= self.rehearse(self.compiled(self.progress.unsent)).run.outputs
 
@@ -128,7 +133,9 @@ class Worksheet:
         calls, progress.unsent = [*self.compiled(progress.unsent), *calls], []
         named: dict[str, list[Any]] = {}
         for goal in progress.goals:
-            named.setdefault(goal.function, []).extend([substitute(goal.params, (), str), *(texts if goal.is_issued else ())])
+            named.setdefault(goal.function, []).extend(
+                [substitute(goal.params, (), str), *(texts if goal.is_issued else ())]
+            )
         return Draft(calls, named=named)
 
     def question(self, text: str) -> Draft:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from easy_fnc.backends import Backend, Completion, Prompt
+from easy_fnc.backends import Backend, Completion, Message, Prompt
 from easy_fnc.errors import CameraError, SetupError
 from easy_fnc.limits import Limits
 from easy_fnc.planners.markup import defuse
@@ -64,7 +64,7 @@ _loaded_once = lru_cache(maxsize=1)(_open)
 
 
 def _generate(backend: Backend, picture: Picture, text: str, **parts: Any) -> Completion:
-    message = {"role": "user", "content": defuse(text), "images": [picture.jpeg]}
+    message = Message(role="user", content=defuse(text), images=[picture.jpeg])
     return backend.generate(Prompt([message], options={"temperature": 0}, **parts))
 
 
