@@ -1,7 +1,8 @@
-"""Benchmarks on the starter model. Task runs resume from bench/out; delete that folder to start again."""
+"""Benchmarks on the starter, or on EASY_FNC_MODEL. Task runs resume from bench/out; delete that folder to start again."""
 
 import argparse
 import hashlib
+import os
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -20,15 +21,25 @@ from easy_fnc.provision.server import find_ollama
 
 HERE = Path("bench")
 OUT = HERE / "out"
+TASKS = {
+    "unseen": "unseen/tasks.jsonl",
+    "real": "real/tasks.jsonl",
+    "reported": "real/reported.jsonl",
+    "chains": "chains/tasks.jsonl",
+    "everyday": "chains/everyday.jsonl",
+    "held-out": "held_out/tasks.jsonl",
+    "practice": "practice/tasks.jsonl",
+}
 
 
 @cache
-def starter() -> Backend:
-    return connect(STARTER, Setup(download=True))
+def model() -> Backend:
+    return connect(os.environ.get("EASY_FNC_MODEL") or STARTER, Setup(download=True))
 
 
 def new_agent(toolbox: Toolbox, planner: str | None = None) -> Agent:
-    return Agent(toolbox, starter(), planner=planner, approve=lambda call: True)
+    setting = {"template": "native", "planner": "one-reply"} if planner == "native" else {"planner": planner}
+    return Agent(toolbox, model(), approve=lambda call: True, **setting)
 
 
 def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> list[Result]:
@@ -47,29 +58,27 @@ def version_of(*files: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:8]
 
 
-def run_product(tasks: list[Task], part: str = report.PRODUCT) -> list[Result]:
+def run_product(tasks: list[Task], planner: str | None, part: str = "") -> list[Result]:
     def agent_for(task: Task) -> Agent:
         toolbox = Toolbox.from_file(task.toolbox)
         if part == "crowded":
             toolbox += bfcl.distractors(toolbox)
         elif part == "untyped":
             toolbox = Toolbox(replace(tool, returns={}) for tool in toolbox)
-        return new_agent(toolbox, part if part == "one-reply" else None)
+        return new_agent(toolbox, planner)
 
     version = version_of(*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja"))
-    return run(f"{part}@{version}", tasks, AgentAttempts(agent_for))
+    return run(" ".join(filter(None, [model().info.name, planner, part, version])), tasks, AgentAttempts(agent_for))
 
 
-def compare(options: argparse.Namespace) -> None:
-    plain = load_tasks(HERE / "chains/tasks.jsonl")
-    tasks = (plain + load_tasks(HERE / "chains/everyday.jsonl"))[:: options.every]
-    runs = {report.PRODUCT: run_product(tasks)} if report.PRODUCT in options.only else {}
+def compare(tasks: list[Task], only: list[str]) -> None:
+    runs = {report.PRODUCT: run_product(tasks, None)} if report.PRODUCT in only else {}
     peers.install()
-    name, url = starter().info.name, find_ollama(Setup())
-    for peer in (peer for peer in peers.NAMES if peer in options.only):
+    name, url = model().info.name, find_ollama(Setup())
+    for peer in (peer for peer in peers.NAMES if peer in only):
         with peers.attempts(peer, url, peers.model_for_peers(url, name)) as attempt:
-            runs[peer] = run(f"{peer}@{version_of(*HERE.glob('peers/*.py'))}", tasks, attempt)
-    print(*report.table(runs, {task.id for task in plain}), sep="\n")
+            runs[peer] = run(f"{peer} {name} {version_of(*HERE.glob('peers/*.py'))}", tasks, attempt)
+    print(*report.table(runs), sep="\n")
     (OUT / "chart.svg").write_text(report.chart(runs), encoding="utf-8")
 
 
@@ -83,16 +92,20 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", "held-out", "practice", "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead"]
+    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
+    parser.add_argument("--first", type=int, default=0, help="the task to count from")
+    parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
     parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
     parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")
     parser.add_argument("--folder", type=Path, help="where NESTFUL's non-executable-glaive files are")
     options = parser.parse_args()
     OUT.mkdir(exist_ok=True)
+    listed = load_tasks(HERE / TASKS.get(options.part, TASKS["unseen" if options.part == "compare" else "chains"]))
+    tasks = listed[options.first :: options.every]
     if options.part == "compare":
-        compare(options)
+        compare(tasks, options.only)
     elif options.part == "overhead":
         print(*(f"| {what} | {figure} |" for what, figure in overhead.measure()), sep="\n")
     elif options.part == "bfcl":
@@ -103,9 +116,8 @@ def main() -> None:
             "nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent)
         )
     else:
-        folder = {"held-out": "held_out", "practice": "practice"}.get(options.part, "chains")
-        tasks = load_tasks(HERE / folder / "tasks.jsonl")[:: options.every]
-        run_product(tasks, options.part)
+        planner = options.part if options.part == "one-reply" else options.planner
+        run_product(tasks, planner, options.part if options.part in ("crowded", "untyped") else "")
 
 
 main()

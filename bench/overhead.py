@@ -1,5 +1,6 @@
 """The framework's own cost, without a model."""
 
+import asyncio
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ from functools import partial
 from statistics import median
 from timeit import repeat
 
-from easy_fnc import Limits, ParseError, Toolbox, parse_reply, run_plan, tool
+from easy_fnc import Agent, Limits, ParseError, ScriptedBackend, Toolbox, parse_reply, run_plan, tool
 from easy_fnc.values import to_json
 
 
@@ -20,6 +21,30 @@ def successor(number: int) -> int:
 @tool(parallel=True)
 def nap() -> None:
     time.sleep(0.2)
+
+
+async def fetch() -> str:
+    await asyncio.sleep(0.2)
+    return "fetched"
+
+
+def _filter_and_map(count: int) -> None:
+    def rows() -> list[dict]:
+        return [{"id": at, "size": at % 100} for at in range(count)]
+
+    box = Toolbox([rows, successor])
+    program = "for row in rows():\n    if row['size'] > 98:\n        successor(row['id'])"
+    assert len(run_plan(parse_reply(program, box).calls, box).steps) == 1 + count // 100
+
+
+def _runaway(program: str) -> None:
+    box = Toolbox([successor])
+    assert not run_plan(parse_reply(program, box).calls, box).ok
+
+
+async def _concurrent_turns(count: int) -> None:
+    box = Toolbox([fetch])
+    await asyncio.gather(*(Agent(box, ScriptedBackend(["fetch()", "Done."])).ask_async("Go") for _ in range(count)))
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -42,6 +67,11 @@ def measure() -> Iterator[tuple[str, str]]:
     for length in (1_000, 10_000):
         seconds = _seconds(partial(run_plan, _chain(length), box, limits=roomy))
         yield f"Check and run a chain of {length:,} calls", f"{1e3 * seconds / length:.3f} ms a call"
+    for count in (10_000, 100_000):
+        yield f"Filter {count:,} rows, and call for each match", f"{_seconds(partial(_filter_and_map, count)):.2f} s"
+    nested = "successor(len([1 for a in range(9999) for b in range(9999) if a < 0]))"
+    yield "Stop two nested loops at the limit", f"{_seconds(partial(_runaway, nested)):.2f} s"
+    yield "100 turns at once, each with a 0.2 s async tool", f"{_seconds(lambda: asyncio.run(_concurrent_turns(100))):.2f} s"
     script = "import time; start = time.perf_counter(); import easy_fnc; print(time.perf_counter() - start)"
     imports = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
     yield "import easy_fnc", f"{1e3 * median(imports):.0f} ms"

@@ -19,17 +19,16 @@ def _seconds(results: Iterable[Result]) -> str:
     return f"{fmean(times):.1f}" if times else "-"
 
 
-def table(runs: Runs, plain_ids: set[str]) -> Iterator[str]:
-    yield "| Framework | Plain | Everyday | Wrong effects | Seconds a turn | Tokens a turn | Seconds where both pass |"
-    yield "|---|---|---|---|---|---|---|"
+def table(runs: Runs) -> Iterator[str]:
+    yield "| Framework | Passed | Wrong effects | Seconds a turn | Tokens a turn | Seconds where both pass |"
+    yield "|---|---|---|---|---|---|"
     ours = {result.task.id: result for result in runs.get(PRODUCT, []) if result.passed}
     for name, results in runs.items():
         both = [result for result in results if result.passed and result.task.id in ours]
         versus = f"{_seconds(both)} against {_seconds(ours[r.task.id] for r in both)} ({len(both)} tasks)"
         cells = [
             name,
-            _passed(result for result in results if result.task.id in plain_ids),
-            _passed(result for result in results if result.task.id not in plain_ids),
+            _passed(results),
             str(sum(result.verdict.wrong_effects > 0 for result in results)),
             _seconds(results),
             f"{fmean([r.outcome.tokens for r in results if not r.outcome.error] or [0]):.0f}",

@@ -1,6 +1,6 @@
 """A model with a toolbox and a memory. Every way to make a request here drives the one turn loop."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -113,12 +113,12 @@ class Agent:
         standing, situation = self._new(turn, output)
         return drive(self._play((standing, replace(situation, must_call=must_call)), Host(self.invoke)))
 
-    def stream(self, request: str, *, output: Any = None) -> Iterator[Event]:
+    def stream(self, request: str, *, output: Any = None) -> Generator[Event, None, None]:
         """The turn as events. The last one holds the turn itself."""
         start, host = self._new(Turn(request), output), StreamingHost(self.invoke)
         yield from host.events(self._play(start, host, EventListener(host.send)))
 
-    async def stream_async(self, request: str, *, output: Any = None) -> AsyncIterator[Event]:
+    async def stream_async(self, request: str, *, output: Any = None) -> AsyncGenerator[Event, None]:
         import asyncio
 
         start, events = self._new(Turn(request), output), asyncio.Queue[Event | None]()

@@ -21,7 +21,8 @@ from easy_fnc.values import to_json
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
 _FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/blind.jinja", "parts/receipt.jinja")
-_TOLD_OF_A_MODEL = ("name", "family", "billions", "tools", "rewinds")
+_TOLD_OF_A_MODEL = ("name", "family", "billions", "tools")
+_SMALL_BILLIONS = 4.5
 # After a tag or on an empty line, these would put blank lines into the prompt.
 _UNSEEN_SPACES = re.compile(r"(?m)(?:^|(?<=[%#]\}))[ \t]+$")
 
@@ -88,7 +89,9 @@ class Template:
         )
         environment.filters["tojson"] = _tojson
         model = model or ModelInfo("")
-        environment.globals["model"] = {key: getattr(model, key) for key in _TOLD_OF_A_MODEL}
+        # Guided planning goes back in its prompt all the time, so it pays only for the tiniest where that is slow.
+        is_small = 0 < (model.billions or 0) < (_SMALL_BILLIONS if model.rewinds else 2)
+        environment.globals["model"] = {key: getattr(model, key) for key in _TOLD_OF_A_MODEL} | {"is_small": is_small}
         with self._explained():
             self._body = environment.get_template(path.name)
             modules = [environment.get_template(name).make_module() for name in _FALLBACKS]

@@ -1,7 +1,6 @@
 """Other frameworks on the same model and server."""
 
 import json
-import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -9,10 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import ollama
-from huggingface_hub import hf_hub_download
 
 from easy_fnc.evaluation import Outcome, Task
-from easy_fnc.provision.models import STARTER
 
 NAMES = ("ollama", "pydantic-ai", "smolagents")
 _HERE = Path(__file__).parent
@@ -26,18 +23,9 @@ def install() -> None:
 
 
 def model_for_peers(url: str, starter: str) -> str:
-    """The starter's weights with easy_fnc's sampling options, and with the tool prompt on the model's card."""
-    card = Path(hf_hub_download(STARTER.removeprefix("hf:"), "README.md")).read_text(encoding="utf-8")
-    prompt = re.findall(r'(?s)system_prompt = Template\("""(.*?)"""', card)[0].replace(
-        "{{ tools }}", "{{ json .Tools }}"
-    )
-    client = ollama.Client(url, trust_env=False)
-    template = client.show(starter).template or ""
-    start, end = template.index("You can call"), template.index("When you have their results")
+    """The starter with easy_fnc's sampling options. Its chat template holds the tool format that it was trained on."""
     options = {"temperature": 0, "repeat_penalty": 1.0, "num_ctx": 8192}
-    client.create(
-        "bench-peers", from_=starter, template=f"{template[:start]}{prompt}\n{template[end:]}", parameters=options
-    )
+    ollama.Client(url, trust_env=False).create("bench-peers", from_=starter, parameters=options)
     return "bench-peers"
 
 

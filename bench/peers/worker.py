@@ -12,6 +12,7 @@ import sys
 import time
 import typing
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 import typing_extensions
@@ -104,8 +105,11 @@ def smolagents(functions: list[Function], url: str, model: str) -> Ask:
     from smolagents import CodeAgent, OpenAIServerModel, tool
 
     for function in functions:  # it refuses a function whose docstring does not list every argument
+        summary = function.__doc__ or function.__name__
+        hints = typing.get_type_hints(function)  # and one without types
+        function.__annotations__ = dict.fromkeys([*inspect.signature(function).parameters, "return"], Any) | hints
         names = "".join(f"\n    {name}: {name.replace('_', ' ')}" for name in inspect.signature(function).parameters)
-        function.__doc__ = f"{function.__doc__}\n\nArgs:{names}" if names else function.__doc__
+        function.__doc__ = f"{summary}\n\nArgs:{names}" if names else summary
     served = OpenAIServerModel(model, api_base=f"{url}/v1", api_key="none", temperature=0, max_tokens=REPLY_TOKENS)
     tools = [tool(function) for function in functions]
     for function, wrapped in zip(functions, tools, strict=True):  # it shows a result's fields only when given them
@@ -141,7 +145,10 @@ def attempt(task: dict[str, Any], peer: str, url: str, model: str) -> dict[str, 
     members = runpy.run_path(task["toolbox"], run_name="toolbox").values()
     functions = [recorded(f, calls) for f in members if inspect.isfunction(f) and f.__module__ == "toolbox"]
     ask = PEERS[peer](functions, url, model)
-    for request in (*task["before"], task["request"]):
+    requests = [*task["before"], task["request"]]
+    if task["now"]:
+        requests[0] = f"It is now {datetime.fromisoformat(task['now']):%A %Y-%m-%d %H:%M}.\n{requests[0]}"
+    for request in requests:
         calls.clear()
         outcome: dict[str, Any] = {"calls": calls}
         started = time.perf_counter()

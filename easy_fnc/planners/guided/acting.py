@@ -48,9 +48,9 @@ class Acting:
         if not slot.is_started:
             slot.is_started = True
             sheet.progress.lines.pop(slot.name, None)
-            slot.wanted = (
-                slot.wanted or sheet.oracle.write(f"{sheet.text}\nFind {slot.name}:", max_tokens=40).text.strip()
-            )
+            # Started with a word, or the model writes the condition as code before it has looked.
+            start = f"{sheet.text}\nFind {slot.name}:{'' if slot.parameter else ' if'}"
+            slot.wanted = slot.wanted or sheet.oracle.write(start, max_tokens=40).text.strip()
             # Where the model's words for a group are not the user's, they may have lost a restriction.
             is_reworded = slot.wanted.startswith(_EACH) and not is_among(slot.wanted.removeprefix(_EACH), sheet.request)
             sheet.add(f"Find {slot.name}: {slot.wanted}" + f" (I said: {' '.join(sheet.request.split())})" * is_reworded)
@@ -62,7 +62,7 @@ class Acting:
         if not sheet.sources.results:
             return lookups.line(name, must_call=True)
         chances = sheet.oracle.chances(f"{sheet.text}\n>>>", [f" {slot.name}", f" {name}"])
-        is_due = lookups.lines_since_a_call() > 1 or chances[f" {slot.name}"] > READY * sum(chances.values())
+        is_due = lookups.has_computed_enough() or chances[f" {slot.name}"] > READY * sum(chances.values())
         return lookups.line(slot.name if is_due else name)
 
     def _accept(self, slot: Slot, source: str) -> Draft | None:

@@ -10,6 +10,7 @@ from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.expressions.walker import parse
+from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import identifier, literal
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
@@ -53,8 +54,11 @@ class Lookups:
         taken = {*self.sheet.values, *self.sheet.progress.lines}
         return next(name for name in (f"r{number}" for number in count(1)) if name not in taken)
 
-    def lines_since_a_call(self) -> int:
-        return len(self.sheet.progress.unsent)
+    def has_computed_enough(self) -> bool:
+        """Two lines since the last call, or one that has boiled a table down to a list of values."""
+        lines = self.sheet.progress.unsent
+        last = jsonable(self.sheet.values.get(lines[-1].partition(" = ")[0])) if lines else None
+        return len(lines) > 1 or (isinstance(last, list) and not is_table(last))
 
     def line(self, name: str, must_call: bool = False, may_give_up: bool = False) -> Draft | None:
         """Have the model set the variable. A line that calls a function comes back as a plan to run."""
@@ -246,7 +250,10 @@ class Lookups:
                 rest = {key: value for key, value in params.items() if key != wrong}
                 return "" if wrong in tool.required else f"{call}({_arguments(rest)})"
             start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.fresh_name()} = {call}({identifier(wrong)}="'
-            return f"{call}({_arguments(params | {wrong: self.sheet.oracle.best(start, said or valid)})})"
+            right = self.sheet.oracle.best(start, said or valid)
+            for goal in self.sheet.progress.goals if said else ():  # the effect would fail on the same word
+                goal.params |= {key: escape(right) for key, value in goal.params.items() if value == texts[wrong]}
+            return f"{call}({_arguments(params | {wrong: right})})"
         free = [key for key in texts if not choices(tool.properties.get(key, {})) and not is_locator(key)]
         if kinds(tool.returns) - {"array", "null"} or not free:
             return ""

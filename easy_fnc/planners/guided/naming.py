@@ -10,14 +10,14 @@ from easy_fnc.backends import Completion
 from easy_fnc.parsing.cursor import Cursor, Unreadable
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import identifier, literal
-from easy_fnc.plan.suspects import Sources
+from easy_fnc.plan.suspects import Sources, words
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
 from easy_fnc.planners.guided.matching import is_among
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.schemas import choices
+from easy_fnc.schemas import choices, kinds
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
 from easy_fnc.toolbox.effects import creates
@@ -40,13 +40,13 @@ class Naming:
         """Fills in the kind and the goals. Gives the turn's end if it cannot go on, and leaves the kind empty if the
         model does not follow the worksheet at all."""
         sheet, progress = self.sheet, self.sheet.progress
-        kinds = sheet.rank("Kind:", [], CHANGE, CONDITIONAL, QUESTION, TALK)
-        if not sum(kinds.values()):
+        chances = sheet.rank("Kind:", [], CHANGE, CONDITIONAL, QUESTION, TALK)
+        if not sum(chances.values()):
             return None
         if sheet.situation.must_call:
-            kinds[TALK] = 0
-        change = kinds[CHANGE] + kinds[CONDITIONAL]
-        is_conditional = kinds[CONDITIONAL] > kinds[CHANGE]
+            chances[TALK] = 0
+        change = chances[CHANGE] + chances[CONDITIONAL]
+        is_conditional = chances[CONDITIONAL] > chances[CHANGE]
         head = f"Kind: {'conditional change' if is_conditional else 'change'}"
         ranked = sheet.rank(f"{head}\nDo:", list(sheet.toolbox), _CANNOT) if change > POSSIBLE else {}
         cannot = ranked.pop(_CANNOT, 0)
@@ -58,10 +58,10 @@ class Naming:
         effects = {tool: chance for tool, chance in ranked.items() if isinstance(tool, Tool) and tool.effects}
         # A question that is taken for a change still goes on to name a function that only reads.
         share = sum(effects.values()) / (sum(ranked.values()) or 1)
-        scores = {CHANGE: change * share, QUESTION: kinds[QUESTION] * (1 - share), TALK: kinds[TALK]}
+        scores = {CHANGE: change * share, QUESTION: chances[QUESTION] * (1 - share), TALK: chances[TALK]}
         if share < POSSIBLE / 5 and ranked:
             scores[QUESTION] += change
-        if cannot > max(ranked.values(), default=0) and kinds[TALK] > 2 * POSSIBLE:
+        if cannot > max(ranked.values(), default=0) and chances[TALK] > 2 * POSSIBLE:
             scores[TALK] += scores[QUESTION]  # no function holds the answer
         progress.kind = max(scores, key=scores.__getitem__)
         sheet.situation.turn.notes["wants_change"] = progress.kind == CHANGE or (
@@ -172,9 +172,20 @@ class _Arguments:
     def _unknown(self, name: str, text: str, is_left_out: bool) -> None:
         if self.sheet.readers and (is_identifier(name) or not is_left_out):
             self._slot(name, self.sheet.oracle.write(f"{text}=<", (">", "\n"), 40).text)
+        elif quoted := self._quoted(name, text):
+            self.goal.params[name] = escape(quoted)
+            self.parts.append(f"{identifier(name)}={literal(quoted)}")
         else:
             self.goal.missing.append(name)
             self.parts.append(f"{identifier(name)}=?")
+
+    def _quoted(self, name: str, text: str) -> str:
+        """The model gives up too soon. Made to write a text, it may find words of the request that are still unused."""
+        if kinds(self.tool.properties[name]) - {"string", "null"} or is_locator(name):
+            return ""
+        value = self.sheet.oracle.write(f'{text}="', ('"', "\n"), 20).text
+        is_unused = not set(words(value)) & set(words(" ".join([self.tool.name, name, *self.parts])))
+        return value if is_unused and Sources(self.sheet.request).is_said(value) and self._fits(name, value) else ""
 
     def _value(self, name: str, value: Any, text: str, reply: Completion) -> None:
         sheet, is_required = self.sheet, name in self.tool.required
