@@ -1,4 +1,4 @@
-"""Benchmarks on the starter, or on EASY_FNC_MODEL. Task runs resume from bench/out; delete that folder to start again."""
+"""Benchmarks on the starter, or on EASY_FNC_MODEL. Task runs resume from bench/out; delete it to start again."""
 
 import argparse
 import hashlib
@@ -15,7 +15,7 @@ from bench import bfcl, nestful, overhead, peers, report
 from easy_fnc import Agent, Toolbox
 from easy_fnc.backends import Backend
 from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate, load_tasks
-from easy_fnc.provision import Setup, connect
+from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 from easy_fnc.provision.server import find_ollama
 
@@ -34,7 +34,7 @@ TASKS = {
 
 @cache
 def model() -> Backend:
-    return connect(os.environ.get("EASY_FNC_MODEL") or STARTER, Setup(download=True))
+    return connect(os.environ.get("EASY_FNC_MODEL") or STARTER, DownloadDialog(download=True))
 
 
 def new_agent(toolbox: Toolbox, planner: str | None = None) -> Agent:
@@ -74,7 +74,7 @@ def run_product(tasks: list[Task], planner: str | None, part: str = "") -> list[
 def compare(tasks: list[Task], only: list[str]) -> None:
     runs = {report.PRODUCT: run_product(tasks, None)} if report.PRODUCT in only else {}
     peers.install()
-    name, url = model().info.name, find_ollama(Setup())
+    name, url = model().info.name, find_ollama(DownloadDialog())
     for peer in (peer for peer in peers.NAMES if peer in only):
         with peers.attempts(peer, url, peers.model_for_peers(url, name)) as attempt:
             runs[peer] = run(f"{peer} {name} {version_of(*HERE.glob('peers/*.py'))}", tasks, attempt)
@@ -95,7 +95,6 @@ def main() -> None:
     parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
-    parser.add_argument("--first", type=int, default=0, help="the task to count from")
     parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
     parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
     parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")
@@ -103,7 +102,9 @@ def main() -> None:
     options = parser.parse_args()
     OUT.mkdir(exist_ok=True)
     listed = load_tasks(HERE / TASKS.get(options.part, TASKS["unseen" if options.part == "compare" else "chains"]))
-    tasks = listed[options.first :: options.every]
+    toolboxes = list(dict.fromkeys(task.toolbox for task in listed))
+    # Each toolbox starts one task later, so that a part of the tasks still holds every kind.
+    tasks = [task for at, task in enumerate(listed) if (at + toolboxes.index(task.toolbox)) % options.every == 0]
     if options.part == "compare":
         compare(tasks, options.only)
     elif options.part == "overhead":

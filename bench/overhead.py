@@ -11,7 +11,7 @@ from statistics import median
 from timeit import repeat
 
 from easy_fnc import Agent, Limits, ParseError, ScriptedBackend, Toolbox, parse_reply, run_plan, tool
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 
 def successor(number: int) -> int:
@@ -71,7 +71,10 @@ def measure() -> Iterator[tuple[str, str]]:
         yield f"Filter {count:,} rows, and call for each match", f"{_seconds(partial(_filter_and_map, count)):.2f} s"
     nested = "successor(len([1 for a in range(9999) for b in range(9999) if a < 0]))"
     yield "Stop two nested loops at the limit", f"{_seconds(partial(_runaway, nested)):.2f} s"
-    yield "100 turns at once, each with a 0.2 s async tool", f"{_seconds(lambda: asyncio.run(_concurrent_turns(100))):.2f} s"
+    yield (
+        "100 turns at once, each with a 0.2 s async tool",
+        f"{_seconds(lambda: asyncio.run(_concurrent_turns(100))):.2f} s",
+    )
     script = "import time; start = time.perf_counter(); import easy_fnc; print(time.perf_counter() - start)"
     imports = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
     yield "import easy_fnc", f"{1e3 * median(imports):.0f} ms"

@@ -2,7 +2,6 @@
 
 from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend, Completion, Message, ModelInfo, Prompt, ScriptedBackend
-from easy_fnc.conversation import Conversation, Listener, Turn, Usage
 from easy_fnc.errors import (
     BackendError,
     ContextError,
@@ -16,10 +15,12 @@ from easy_fnc.errors import (
     TemplateError,
     ToolboxError,
 )
-from easy_fnc.history import Recorder
 from easy_fnc.limits import Limits
+from easy_fnc.moved import keep_earlier_paths
 from easy_fnc.parsing import Reply, parse_reply
 from easy_fnc.plan import Approval, Call, Run, Step, run_plan
+from easy_fnc.records.conversation import Conversation, Listener, Turn, Usage
+from easy_fnc.records.history import Recorder
 from easy_fnc.toolbox import Tool, Toolbox, tool
 from easy_fnc.turns.events import Event, PlanEvent, StepEvent, TextEvent, TurnEvent
 
@@ -64,3 +65,5 @@ __all__ = [
     "run_plan",
     "tool",
 ]
+
+keep_earlier_paths()

@@ -7,19 +7,19 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from easy_fnc import history
 from easy_fnc.backends import Backend
-from easy_fnc.conversation import Conversation, Listener, Listeners, Turn
+from easy_fnc.common.files import StrPath
 from easy_fnc.errors import EasyFncError, StateError
-from easy_fnc.files import StrPath
 from easy_fnc.limits import Limits
 from easy_fnc.parsing import Reply
 from easy_fnc.plan import Approve
 from easy_fnc.plan.host import Host, drive
 from easy_fnc.plan.invoke import Invoke, invoke
-from easy_fnc.planners import Model, Planning, Situation
+from easy_fnc.planners import PlanSupervisor, Prompter, TurnContext
 from easy_fnc.planners.output import Output
-from easy_fnc.provision import Setup, best_setting, connect
+from easy_fnc.provision import DownloadDialog, best_setting, connect
+from easy_fnc.records import history
+from easy_fnc.records.conversation import Conversation, Listener, Listeners, Turn
 from easy_fnc.templating import Template, load_template
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
@@ -68,11 +68,11 @@ class Agent:
         self.conversation = Conversation()
         self.invoke: Invoke = invoke
         self._options = dict(options or {})
-        self._paused: tuple[Standing, Situation] | None = None
+        self._paused: tuple[Standing, TurnContext] | None = None
         self._is_busy = False
         self._connected = None
         if model is None or isinstance(model, str):
-            model = self._connected = connect(model, Setup(download), base_url=base_url, limits=self.limits)
+            model = self._connected = connect(model, DownloadDialog(download), base_url=base_url, limits=self.limits)
         self.use(model, template, planner)
 
     def use(self, backend: Backend, template: StrPath | Template | None = None, planner: str | None = None) -> None:
@@ -80,7 +80,7 @@ class Agent:
         if template is None and planner is None:
             template, planner = best_setting(backend.info.name)
         template = template if isinstance(template, Template) else load_template(template, backend.info)
-        self.planning = Planning(Model(backend, template, self.limits, self._options), planner)
+        self.planning = PlanSupervisor(Prompter(backend, template, self.limits, self._options), planner)
         self.backend, self.template = backend, template
 
     def warm_up(self) -> None:
@@ -177,14 +177,14 @@ class Agent:
     async def __aexit__(self, *_: object) -> None:
         self.close()
 
-    def situation(self, turn: Turn) -> Situation:
+    def situation(self, turn: Turn) -> TurnContext:
         if not turn.request.strip():
             raise EasyFncError("The request is empty. Say what you want done.")
         if not turn.at:
             turn.at = self.now() if callable(self.now) else self.now or datetime.now().astimezone()
         if not isinstance(turn.at, datetime):
             raise EasyFncError(f"now= gave {turn.at!r}. Pass a datetime, or a function that gives one.")
-        return Situation(
+        return TurnContext(
             self.toolbox,
             turn,
             instructions=self.instructions,
@@ -192,19 +192,19 @@ class Agent:
             is_time_given=self.now is not None,
         )
 
-    def _new(self, turn: Turn, output: Any) -> tuple[Standing, Situation]:
+    def _new(self, turn: Turn, output: Any) -> tuple[Standing, TurnContext]:
         if self._paused:
             raise StateError("The last turn waits for approval. Answer it first with resume(True) or resume(False).")
         return Standing(), replace(self.situation(turn), output=_wanted(output))
 
-    def _resumed(self, approved: bool, output: Any) -> tuple[Standing, Situation]:
+    def _resumed(self, approved: bool, output: Any) -> tuple[Standing, TurnContext]:
         if not self._paused:
             raise StateError("No turn waits for approval. Call resume only when turn.pending holds something.")
         (standing, situation), self._paused = self._paused, None
         standing.decide(approved is True)
         return standing, situation if output is None else replace(situation, output=_wanted(output))
 
-    async def _play(self, start: tuple[Standing, Situation], host: Host, *more: Listener) -> Turn:
+    async def _play(self, start: tuple[Standing, TurnContext], host: Host, *more: Listener) -> Turn:
         if self._is_busy:
             raise StateError("This agent is in the middle of a turn. Use one agent for each conversation.")
         standing, situation = start

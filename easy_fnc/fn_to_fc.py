@@ -7,17 +7,17 @@ from typing import Any
 from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend
 from easy_fnc.errors import EasyFncError, ToolboxError
+from easy_fnc.json_data.schemas import Schema, branches
+from easy_fnc.json_data.values import to_json
 from easy_fnc.openai_format import as_dict, assistant_message, read_messages
 from easy_fnc.parsing.shapes import decode_arguments
 from easy_fnc.plan import Approve, Call, Step, run_plan
 from easy_fnc.plan.calls import EXPRESSION
 from easy_fnc.plan.references import escape
-from easy_fnc.schemas import Schema, branches
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.toolbox.annotations import adapter_for, schema_of
 from easy_fnc.toolbox.descriptions import inline_comments
 from easy_fnc.toolbox.from_function import tool_from_function
-from easy_fnc.values import to_json
 
 Tools = Iterable[Mapping[str, Any]]
 

@@ -14,9 +14,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from easy_fnc.backends import ModelInfo
+from easy_fnc.common.files import StrPath, read_text, shipped
 from easy_fnc.errors import TemplateError, suggest
-from easy_fnc.files import StrPath, read_text, shipped
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")

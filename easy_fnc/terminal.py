@@ -14,8 +14,8 @@ from rich.status import Status
 from rich.table import Table
 from rich.text import Text
 
-from easy_fnc.provision.setup import Advance, Setup
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
+from easy_fnc.provision.setup import Advance, DownloadDialog
 
 # Control characters, and those that reorder, break or hide text.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
@@ -132,7 +132,7 @@ def _discard_typed_ahead() -> None:
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
-class ScreenSetup(Setup):
+class ScreenDialog(DownloadDialog):
     def __init__(self, screen: Screen, download: bool, idle_seconds: float = 0) -> None:
         super().__init__(download, idle_seconds)
         self.screen = screen
@@ -155,3 +155,6 @@ class ScreenSetup(Setup):
             task = bar.add_task(plain(label).plain, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total or None)
         self.screen.say(f"✓ {label}", "dim")
+
+
+ScreenSetup = ScreenDialog  # its earlier name

@@ -28,6 +28,6 @@ def ollama_url():
 
 @pytest.fixture(scope="session")
 def small_model(ollama_url):
-    from easy_fnc.provision import Setup, connect
+    from easy_fnc.provision import DownloadDialog, connect
 
-    return connect(SMALL, Setup(download=True), base_url=ollama_url)
+    return connect(SMALL, DownloadDialog(download=True), base_url=ollama_url)

@@ -1,9 +1,7 @@
 """Servers and models that tests set up for themselves, all on loopback."""
 
 import json
-import math
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -11,9 +9,6 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-
-from easy_fnc import ScriptedBackend
-from easy_fnc.backends import Completion, ModelInfo
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
@@ -27,8 +22,8 @@ def free_port():
 def start_ollama():
     """Through the product's own set-up. It stops when the helper process does."""
     script = (
-        "from easy_fnc.provision.server import find_ollama; from easy_fnc.provision import Setup; import sys;"
-        "print(find_ollama(Setup(True)), flush=True); sys.stdin.read()"
+        "from easy_fnc.provision.server import find_ollama; from easy_fnc.provision import DownloadDialog; import sys;"
+        "print(find_ollama(DownloadDialog(True)), flush=True); sys.stdin.read()"
     )
     environment = os.environ | {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -63,15 +58,18 @@ def http_server(respond, tls=None):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             length = int(self.headers.get("content-length") or 0)
-            respond(self, json.loads(self.rfile.read(length)) if length else None)
+            self.body = self.rfile.read(length)
+            respond(self, json.loads(self.body) if length and "json" in self.headers.get("content-type", "") else None)
 
-        do_POST = do_HEAD = do_GET
+        do_POST = do_HEAD = do_PATCH = do_GET
 
-        def reply(self, body, status=200, kind="application/json"):
+        def reply(self, body, status=200, kind="application/json", headers=()):
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
             self.send_response(status)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
+            for header in headers:
+                self.send_header(*header)
             self.end_headers()
             self.wfile.write(body)
 
@@ -129,26 +127,6 @@ def asgi_server(app):
         finally:
             server.should_exit = True
             thread.join(10)
-
-
-def inclined(*texts, answer="Done.", topic="answer"):
-    """A model for the guided planner that would like to write one of `texts`, the first most of all."""
-
-    def reply(prompt):
-        if not prompt.logprobs:
-            return answer
-        if not prompt.prefill.startswith("Call:"):
-            return Completion(text=topic, first_tokens={f" {topic}": 0.0})
-        rests = [f"Call: {text}"[len(prompt.prefill) :] for text in texts if f"Call: {text}".startswith(prompt.prefill)]
-        ranked = {"?": math.log(1e-3)}
-        for rank, rest in reversed(list(enumerate(rests))):
-            ranked[re.match(r" ?[A-Za-z]+|\d| ?[^\w\s]+|\s|_|$", rest)[0] or "<end>"] = -2.0 * rank
-        written = rests[0] if rests else "?"
-        if prompt.stop:
-            written = re.split("|".join(map(re.escape, prompt.stop)), written)[0]
-        return Completion(text=written, first_tokens=ranked)
-
-    return ScriptedBackend(reply, info=ModelInfo("smollm2", logprobs=True))
 
 
 def write_stream(folder, shade=200, name="new.ts"):

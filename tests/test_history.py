@@ -99,3 +99,20 @@ def test_a_newer_format_is_refused():
     Path("c.jsonl").write_text('{"event": "request", "format": 99}')
     with pytest.raises(EasyFncError, match="newer"):
         history.load(Path("c.jsonl"))
+
+
+def test_a_conversation_of_format_2_opens_whole():
+    (turn,) = history.load(DATA / "conversation-2.jsonl").conversation.turns
+    assert ([step.params for step in turn.changes], turn.runs[0].outputs["big"]) == (
+        [{"value": 1}, {"value": 3}],
+        [1, 3],
+    )
+    assert turn.receipt.startswith("Changed: send")
+
+
+def test_a_kill_between_the_items_of_a_map_is_not_taken_for_its_end():
+    lines = (DATA / "conversation-2.jsonl").read_bytes().split(b"\n")
+    second_item = [at for at, line in enumerate(lines) if b'"running"' in line][2]
+    Path("c.jsonl").write_bytes(b"\n".join(lines[:second_item]))
+    (turn,) = history.load(Path("c.jsonl")).conversation.turns
+    assert [step.status for step in turn.steps] == ["done", "done", "skipped"]

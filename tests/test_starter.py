@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, fake_ollama, live_stream, write_stream
 
 from easy_fnc import Agent, Toolbox
-from easy_fnc.provision import Setup, connect
+from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 
 pytestmark = pytest.mark.starter
@@ -16,7 +16,7 @@ CAPTURE, LOOK = "capture_youtube_live_frame_and_save", "ask_gpt4v_about_image_fi
 
 @pytest.fixture(scope="module")
 def starter(ollama_url):
-    return connect(STARTER, Setup(download=True), base_url=ollama_url)
+    return connect(STARTER, DownloadDialog(download=True), base_url=ollama_url)
 
 
 @pytest.fixture

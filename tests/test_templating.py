@@ -18,8 +18,10 @@ ZEFIRO_CALL = (
 @pytest.mark.parametrize(
     ("name", "billions", "template", "planner"),
     [
-        ("adrienbrault/nous-hermes2pro-llama3-8b:f16", 8, "hermes-2-pro", "one-reply"),
-        ("llama3.2", 3, "llama-3", "one-reply"),
+        ("adrienbrault/nous-hermes2pro-llama3-8b:f16", 8, "hermes", "one-reply"),
+        ("llama3.2", 3, "llama-3.1", "guided"),
+        ("llama3.1", 8, "llama-3.1", "one-reply"),
+        ("llama3", 8, "easyfnc", "one-reply"),
         ("qwen3.5:0.8b", 0.8, "qwen", "guided"),
         ("hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", 1.7, "smollm2", "guided"),
         ("mii-community/zefiro-functioncalling-v0.3-alpha", 7, "zefiro", "one-reply"),
@@ -112,3 +114,25 @@ def test_a_reply_converts_to_both_shapes():
     choice = ChatCompletion.model_validate(to_openai_response(reply)).choices[0]
     assert json.loads(choice.message.tool_calls[0].function.arguments) == arguments
     assert to_openai_response(parse_reply("Ciao!"))["choices"][0]["message"]["content"] == "Ciao!"
+
+
+@pytest.mark.parametrize(
+    ("name", "reply", "shown"),
+    [
+        (
+            "hermes3",
+            '<tool_call>\n{"name": "halve", "arguments": {"n": 8}}\n</tool_call>',
+            '{"name": "halve", "content": "4"}',
+        ),
+        ("llama3.1", '{"name": "halve", "parameters": {"n": 8}}', "halve gave 4"),
+    ],
+)
+def test_without_tool_support_a_family_gets_its_trained_format_as_text(name, reply, shown):
+    def halve(n: int) -> int:
+        return n // 2
+
+    backend = ScriptedBackend([reply, "Four."], info=ModelInfo(name))
+    assert Agent([halve], backend).ask("Half of 8?").answer == "Four."
+    assert "<|" not in str(backend.prompts[0].messages)
+    assert backend.prompts[1].messages[-2]["content"] == reply
+    assert shown in backend.prompts[1].messages[-1]["content"]

@@ -9,10 +9,10 @@ from typing import Any
 
 import httpx
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
 from easy_fnc.errors import BackendError, ContextError
+from easy_fnc.json_data.values import masked, shorten
 from easy_fnc.limits import Limits, variable
-from easy_fnc.values import masked, shorten
 
 _RETRIES = 2
 _LONGEST_WAIT = 120  # seconds

@@ -12,10 +12,10 @@ from easy_fnc.backends.base import Completion, Message, ModelInfo, OnText, Promp
 from easy_fnc.backends.http import FieldRefused, ModelServer
 from easy_fnc.backends.schema_limits import is_strict
 from easy_fnc.backends.streamed_calls import StreamedCalls
+from easy_fnc.common.files import read_secret
 from easy_fnc.errors import SetupError
-from easy_fnc.files import read_secret
+from easy_fnc.json_data.values import to_json
 from easy_fnc.limits import Limits
-from easy_fnc.values import to_json
 
 _HOSTED = "https://api.openai.com/v1"
 _ONLY_FOR_OLLAMA = ("repeat_penalty", "think", "num_ctx", "num_predict", "num_thread", "num_gpu")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 _LONGEST_GRAMMAR = 28_000  # Ollama cuts one at 32 KiB without saying so, and may then crash
 _MOST_REPEATS = 2_000

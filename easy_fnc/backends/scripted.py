@@ -8,7 +8,7 @@ from typing import Any
 
 from easy_fnc.backends.base import Completion, ModelInfo, OnText, Prompt
 from easy_fnc.errors import BackendError
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 Scripted = str | list[dict[str, Any]] | Completion | BaseException
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 
 @dataclass

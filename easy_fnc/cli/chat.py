@@ -11,12 +11,12 @@ from easy_fnc.backends import Backend
 from easy_fnc.cli.commands import piped_text, respond, show_tools, template_rows
 from easy_fnc.cli.display import Display
 from easy_fnc.cli.session import Session
+from easy_fnc.common.files import home_dir, open_private
+from easy_fnc.common.threads import Job
 from easy_fnc.errors import EasyFncError, ToolboxError, suggest
-from easy_fnc.files import home_dir, open_private
 from easy_fnc.parsing import write_plan
 from easy_fnc.plan.saving import standalone
 from easy_fnc.terminal import is_interactive, one_line
-from easy_fnc.threads import Job
 
 _COMMANDS = {
     "/help": "Show this list.",

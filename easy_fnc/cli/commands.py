@@ -2,23 +2,23 @@
 
 import sys
 
-from easy_fnc import history
 from easy_fnc.agent import Agent
 from easy_fnc.backends import ModelInfo
 from easy_fnc.cli.display import Display
 from easy_fnc.cli.session import Session
-from easy_fnc.conversation import Turn
+from easy_fnc.common.files import read_text, shipped
 from easy_fnc.errors import EasyFncError, TemplateError
-from easy_fnc.files import read_text, shipped
+from easy_fnc.json_data.schemas import type_name
+from easy_fnc.json_data.values import shorten, to_text
 from easy_fnc.limits import Limits
 from easy_fnc.parsing import Reply, read_plan
 from easy_fnc.plan import Interpreter, Runner
-from easy_fnc.schemas import type_name
+from easy_fnc.records import history
+from easy_fnc.records.conversation import Turn
 from easy_fnc.templating import DEFAULT, Template, load_template, template_files
 from easy_fnc.terminal import Screen, one_line
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.receipt import write_receipt
-from easy_fnc.values import shorten, to_text
 
 
 def ask(session: Session) -> int:

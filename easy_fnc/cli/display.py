@@ -3,13 +3,13 @@
 import time
 from collections.abc import Container
 
-from easy_fnc.conversation import Listener, Turn
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, to_text
 from easy_fnc.plan import Approval, Approve, Call, Step
 from easy_fnc.plan.calls import EXPRESSION
 from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.spelling import program_lines
+from easy_fnc.records.conversation import Listener, Turn
 from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
-from easy_fnc.values import jsonable, leaves, shorten, to_json, to_text
 
 _WIDEST = 300
 

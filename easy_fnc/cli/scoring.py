@@ -9,9 +9,9 @@ from easy_fnc.agent import Agent
 from easy_fnc.cli.session import Session
 from easy_fnc.errors import EasyFncError
 from easy_fnc.evaluation import AgentAttempts, Progress, Result, Task, evaluate, load_tasks
+from easy_fnc.json_data.values import shorten, to_json
 from easy_fnc.terminal import one_line
 from easy_fnc.toolbox import Toolbox
-from easy_fnc.values import shorten, to_json
 
 
 def evaluate_tasks(session: Session) -> int:

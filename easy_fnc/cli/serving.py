@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 
 from easy_fnc.cli.session import Session
+from easy_fnc.common.files import read_secret
 from easy_fnc.errors import EasyFncError, missing_extra
-from easy_fnc.files import read_secret
 
 
 def serve(session: Session) -> int:

@@ -7,24 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from easy_fnc import history
 from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend
 from easy_fnc.cli.arguments import Options
 from easy_fnc.cli.display import Display, approver
-from easy_fnc.conversation import Listener, Listeners
+from easy_fnc.common.files import read_text
 from easy_fnc.errors import BackendError, ToolboxError, suggest
-from easy_fnc.files import read_text
+from easy_fnc.json_data.values import to_json
 from easy_fnc.limits import Limits
 from easy_fnc.plan import Approve
 from easy_fnc.provision import best_setting, connect, remember_model
 from easy_fnc.provision.setup import DOWNLOAD_VARIABLE
+from easy_fnc.records import history
+from easy_fnc.records.conversation import Listener, Listeners
 from easy_fnc.templating import Template, load_template
-from easy_fnc.terminal import Screen, ScreenSetup
+from easy_fnc.terminal import Screen, ScreenDialog
 from easy_fnc.toolbox import Toolbox, WatchedFile
 from easy_fnc.toolbox.choosing import distinct
 from easy_fnc.tools.core import CORE_TOOLS
-from easy_fnc.values import to_json
 
 
 class Session:
@@ -118,7 +118,7 @@ class Session:
     def connect(self, model: str | None, base_url: str | None) -> Backend:
         try:
             self.err.spin("Starting the model")
-            setup = ScreenSetup(self.err, self.options.yes, Limits.from_env().idle_seconds)
+            setup = ScreenDialog(self.err, self.options.yes, Limits.from_env().idle_seconds)
             backend = connect(model, setup, base_url=base_url)
             self._load(backend)
         finally:

@@ -12,7 +12,7 @@ from easy_fnc.agent import Agent
 from easy_fnc.errors import BackendError, ContextError, EasyFncError
 from easy_fnc.evaluation.scoring import Outcome, Verdict, score
 from easy_fnc.evaluation.tasks import Task
-from easy_fnc.values import jsonable
+from easy_fnc.json_data.values import jsonable
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from easy_fnc.evaluation.tasks import ExpectedCall, Task
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 _MARKUP = re.compile(r"""(?m)^\s*(?:Call:|>>>|Kind:)|</?tool_call>|"name":\s*"\w+",\s*"(?:params|arguments)":""")
 _DENIAL = re.compile(

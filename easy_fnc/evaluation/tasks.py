@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from easy_fnc.common.files import read_text
 from easy_fnc.errors import EasyFncError
-from easy_fnc.files import read_text
 
 
 class ExpectedCall(BaseModel):

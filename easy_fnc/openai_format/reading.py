@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from easy_fnc.conversation import Conversation, Turn
 from easy_fnc.errors import ParseError
+from easy_fnc.json_data.values import to_json, to_text
 from easy_fnc.parsing.cursor import Cursor
 from easy_fnc.parsing.shapes import decode_arguments
 from easy_fnc.plan import Call, Run, Step
 from easy_fnc.plan.references import escape
 from easy_fnc.planners.words import bare_name
-from easy_fnc.values import to_json, to_text
+from easy_fnc.records.conversation import Conversation, Turn
 
 # How clients spell a failed tool: a Python error, the OpenAI Agents SDK, LangChain, pydantic-ai's retry, MCP.
 _FAILURE = re.compile(

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import Any
 
 from easy_fnc.errors import PlanError
+from easy_fnc.json_data.values import to_json, to_text
 from easy_fnc.parsing import Reply
 from easy_fnc.plan import Call, Step
 from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.references import Reference, substitute
-from easy_fnc.values import to_json, to_text
 
 
 def assistant_message(text: str, calls: Iterable[Call | Step] = (), at: datetime | None = None) -> dict[str, Any]:

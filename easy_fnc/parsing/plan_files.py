@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from easy_fnc.errors import ParseError
+from easy_fnc.json_data.values import to_json
 from easy_fnc.limits import Limits
 from easy_fnc.parsing.cursor import Cursor, Unreadable
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import Computed, read_entry
-from easy_fnc.values import to_json
 
 VERSION = 2
 

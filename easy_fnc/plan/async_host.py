@@ -5,13 +5,13 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from easy_fnc.common.threads import Job
+from easy_fnc.json_data.values import as_records
 from easy_fnc.plan.calls import Step
 from easy_fnc.plan.event_loop import settled
 from easy_fnc.plan.host import Host, Worker
 from easy_fnc.plan.invoke import Overran, is_pending, outcome_of, start
-from easy_fnc.threads import Job
 from easy_fnc.toolbox import Tool
-from easy_fnc.values import as_records
 
 T = TypeVar("T")
 

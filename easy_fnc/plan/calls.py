@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from easy_fnc.values import jsonable, shorten, to_json
+from easy_fnc.json_data.values import jsonable, shorten, to_json
 
 Status = Literal["pending", "running", "done", "reused", "failed", "refused", "unknown", "skipped"]
 EXPRESSION = "<expression>"  # the name of the step that reports a value which could not be computed

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from easy_fnc.errors import PlanError, suggest
+from easy_fnc.json_data.schemas import Schema, can_feed, fields, item_schema, kind_of, kinds, type_name, without_null
+from easy_fnc.json_data.values import shorten
 from easy_fnc.limits import Limits, variable
 from easy_fnc.plan.calls import Call
 from easy_fnc.plan.entries import Append, Computed, For, If, Leave, Value, outputs_in, read_entry, walk
@@ -15,10 +17,8 @@ from easy_fnc.plan.expressions import Unsupported, expression
 from easy_fnc.plan.inference import infer, part_of
 from easy_fnc.plan.maps import MapOverValues, rewrite_map
 from easy_fnc.plan.references import IDENTIFIER, Reference, follow, references_in, split, substitute
-from easy_fnc.schemas import Schema, can_feed, fields, item_schema, kind_of, kinds, type_name, without_null
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.arguments import convert_argument, means_default
-from easy_fnc.values import shorten
 
 _MOST_SUGGESTIONS = 20  # finding the nearest name is slow, and a plan this wrong needs no more hints
 

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, to_text
 from easy_fnc.plan.calls import Approval, Step
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import is_identifier
-from easy_fnc.values import jsonable, leaves, shorten, to_json, to_text
 
 Approve = Callable[[Approval], bool | Awaitable[bool]]
 

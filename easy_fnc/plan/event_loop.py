@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any
 
-from easy_fnc.threads import Job
+from easy_fnc.common.threads import Job
 
 _turning = threading.Lock()  # held by the thread that is running the loop
 

@@ -10,9 +10,9 @@ from concurrent.futures import wait
 from functools import partial
 from typing import Any, TypeVar
 
+from easy_fnc.common.threads import Job
 from easy_fnc.plan.calls import Step
 from easy_fnc.plan.invoke import Invoke, finished, invoke
-from easy_fnc.threads import Job
 from easy_fnc.toolbox import Tool
 
 T = TypeVar("T")

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Mapping
 
 from easy_fnc.errors import suggest
+from easy_fnc.json_data.schemas import Schema, fields, item_schema, kinds, type_name, without_null
 from easy_fnc.plan.expressions.operations import DATE_PARTS
-from easy_fnc.schemas import Schema, fields, item_schema, kinds, type_name, without_null
 
 
 def part_of(label: str, schema: Schema, part: str | int | None) -> Schema:

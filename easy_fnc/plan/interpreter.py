@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from easy_fnc.errors import LimitError
+from easy_fnc.json_data.values import rows_of
 from easy_fnc.limits import Limits
 from easy_fnc.plan.calls import EXPRESSION, Call, Run, Step
 from easy_fnc.plan.check import check_plan
@@ -19,7 +20,6 @@ from easy_fnc.plan.references import follow, references_in, substitute
 from easy_fnc.plan.reuse import Finished, identity
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.arguments import convert_arguments
-from easy_fnc.values import rows_of
 
 __all__ = ["Interpreter", "MayOverlap", "identity"]
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from easy_fnc.common.threads import Job, raise_in
 from easy_fnc.errors import EasyFncError, OutcomeUnknown
+from easy_fnc.json_data.values import as_records
 from easy_fnc.limits import variable
 from easy_fnc.plan.calls import Step
-from easy_fnc.threads import Job, raise_in
 from easy_fnc.toolbox import Tool
-from easy_fnc.values import as_records
 
 Invoke = Callable[[Tool, Step, float], None]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable
 from easy_fnc.limits import Limits
 from easy_fnc.plan.calls import Call, Run
 from easy_fnc.plan.entries import Computed, For, If, is_temporary, names_read, outputs_in
 from easy_fnc.plan.expressions import Budget, expression, items_of
 from easy_fnc.plan.flow import Instruction
-from easy_fnc.values import jsonable
 
 _STEPS_PER_INSTRUCTION = 6
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.errors import suggest
-from easy_fnc.values import declared_fields, map_text, rows_of, to_text
+from easy_fnc.json_data.values import declared_fields, map_text, rows_of, to_text
 
 IDENTIFIER = r"[^\W\d]\w*"
 _KEY = r"[\w@](?:[^.$\[\]\n]*[\w)%])?"

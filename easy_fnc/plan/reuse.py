@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.values import jsonable, to_json
 
 
 def identity(name: str, params: Mapping[str, Any], tool: Tool | None = None) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
 
-from easy_fnc import tracing
+from easy_fnc.common import tracing
 from easy_fnc.errors import PlanError
 from easy_fnc.limits import Limits
 from easy_fnc.plan.calls import Call, Run, Step

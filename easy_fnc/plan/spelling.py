@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.plan.calls import Call
 from easy_fnc.plan.entries import Append, For, If, Leave, Value, is_temporary
 from easy_fnc.plan.references import Reference, split
-from easy_fnc.values import jsonable, to_json
 
 
 def literal(value: Any) -> str:

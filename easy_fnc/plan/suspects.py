@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.calls import Call, Step
 from easy_fnc.plan.entries import Computed, names_read, outputs_in, walk
 from easy_fnc.plan.references import Reference, substitute
 from easy_fnc.plan.reuse import identity
-from easy_fnc.values import jsonable, leaves, to_text
 
 
 def new_calls(calls: list[Call], trusted: list[Call]) -> set[int]:

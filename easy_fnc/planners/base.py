@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from easy_fnc import tracing
 from easy_fnc.backends import Backend, Completion, OnText, Prompt
-from easy_fnc.conversation import ModelCall, Turn
+from easy_fnc.common import tracing
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
 from easy_fnc.parsing import Reply
 from easy_fnc.planners.output import Output
 from easy_fnc.planners.results import outcomes, shown
+from easy_fnc.records.conversation import ModelCall, Turn
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Toolbox
 
-__all__ = ["Draft", "Model", "Planner", "Situation", "outcomes", "shown", "times_to_tell"]
+__all__ = ["Draft", "Model", "Planner", "Prompter", "Situation", "TurnContext", "outcomes", "shown", "times_to_tell"]
 
 # Any penalty would punish the very names and values that a call must copy, and some models ship with one.
 GREEDY = {"temperature": 0, "repeat_penalty": 1.0, "presence_penalty": 0, "frequency_penalty": 0}
@@ -27,7 +27,7 @@ def _nothing(*_: object) -> None:
 
 
 @dataclass
-class Situation:
+class TurnContext:
     """All that a model is told when it plans or answers."""
 
     toolbox: Toolbox
@@ -61,15 +61,15 @@ class Planner(Protocol):
     most_functions: ClassVar[int]  # beyond this many, or what fits, it is shown only the `nearest`
     nearest: ClassVar[int]
 
-    def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft: ...
+    def plan(self, situation: TurnContext, on_text: OnText | None = None) -> Draft: ...
 
-    def answer(self, situation: Situation, on_text: OnText | None = None) -> str: ...
+    def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str: ...
 
-    def warm_up(self, situation: Situation) -> None: ...
+    def warm_up(self, situation: TurnContext) -> None: ...
 
 
 @dataclass
-class Model:
+class Prompter:
     """A backend with its template's options."""
 
     backend: Backend
@@ -78,7 +78,7 @@ class Model:
     options: dict[str, Any] = field(default_factory=dict)  # on top of the template's
     prompt_tokens: int = 0  # in all, so far
     generated_tokens: int = 0
-    situation: Situation | None = None  # whose turn is charged for each request
+    situation: TurnContext | None = None  # whose turn is charged for each request
 
     def generate(self, on_text: OnText | None = None, **parts: Any) -> Completion:
         options = {**GREEDY, **self.template.settings.options, **self.options}
@@ -136,3 +136,6 @@ def times_to_tell(turns: list[Turn]) -> list[str]:
         told.append("" if text == last else text)
         last = text
     return told
+
+
+Model, Situation = Prompter, TurnContext  # their earlier names

@@ -4,7 +4,7 @@ It keeps to the keywords that llama.cpp's grammar converter honours. The check s
 """
 
 from easy_fnc.backends.schema_limits import fits_a_grammar
-from easy_fnc.schemas import Schema, branches, choices, fields, item_schema
+from easy_fnc.json_data.schemas import Schema, branches, choices, fields, item_schema
 from easy_fnc.toolbox import Tool, Toolbox
 
 _ANYTHING: Schema = {"type": ["string", "number", "boolean", "null", "array", "object"]}

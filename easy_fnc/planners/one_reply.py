@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from easy_fnc.backends import Completion, Message, OnText
-from easy_fnc.conversation import Turn, outputs_of
 from easy_fnc.errors import ParseError
+from easy_fnc.json_data.values import jsonable, shorten, to_json
 from easy_fnc.parsing import parse_reply
 from easy_fnc.parsing.program_text import calls_a_function
 from easy_fnc.parsing.shapes import calls_from
@@ -16,12 +16,12 @@ from easy_fnc.plan.calls import EXPRESSION
 from easy_fnc.plan.entries import Computed, read_entry
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import program_lines
-from easy_fnc.planners.base import Draft, Model, Situation, times_to_tell
+from easy_fnc.planners.base import Draft, Prompter, TurnContext, times_to_tell
 from easy_fnc.planners.grammar import plan_schema
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.results import outcomes, result_text, shown
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.values import jsonable, shorten, to_json
+from easy_fnc.records.conversation import Turn, outputs_of
 
 _CODE_AMONG_PROSE = "The reply mixes words and code. To run the code, send it alone; or else answer without it."
 
@@ -30,14 +30,14 @@ class OneReplyPlanner:
     most_functions: ClassVar[int] = sys.maxsize
     nearest: ClassVar[int] = 12
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Prompter) -> None:
         self.model, self.template = model, model.template
         self.settings = model.template.settings
 
-    def warm_up(self, situation: Situation) -> None:
+    def warm_up(self, situation: TurnContext) -> None:
         pass  # a hosted model would charge for it
 
-    def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft:
+    def plan(self, situation: TurnContext, on_text: OnText | None = None) -> Draft:
         parts = self._constraint(situation)
         may_be_answer = "schema" not in parts and (self.settings.native or situation.turn.runs)
         stream = ProseOnly(on_text) if may_be_answer and on_text else None
@@ -51,7 +51,7 @@ class OneReplyPlanner:
                 draft.streamed = True
         return draft
 
-    def _constraint(self, situation: Situation) -> dict[str, Any]:
+    def _constraint(self, situation: TurnContext) -> dict[str, Any]:
         if self.settings.native:
             return {"tools": defuse(situation.toolbox.openai()), "require_tool": situation.must_call}
         if not (self.model.backend.info.schemas and self.settings.chains):
@@ -65,7 +65,7 @@ class OneReplyPlanner:
             return {"schema": plan_schema(situation.toolbox, or_else=situation.output.schema)}
         return {}
 
-    def answer(self, situation: Situation, on_text: OnText | None = None) -> str:
+    def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:
         messages = self.messages(replace(situation, rejected=[]), is_last=True)
         stream = ProseOnly(on_text) if on_text else None
         draft = self._read(self.model.whole(stream, messages=messages), situation)
@@ -79,7 +79,7 @@ class OneReplyPlanner:
             stream.finish(text)
         return text
 
-    def _read(self, completion: Completion, situation: Situation) -> Draft:
+    def _read(self, completion: Completion, situation: TurnContext) -> Draft:
         written = to_json(completion.tool_calls) if completion.tool_calls else completion.text
         known = outputs_of([*situation.history, situation.turn])
         try:
@@ -96,7 +96,7 @@ class OneReplyPlanner:
         thoughts = "\n".join(filter(None, [completion.thinking.strip(), draft.thoughts]))
         return Draft(calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program))
 
-    def messages(self, situation: Situation, is_last: bool = False) -> list[Message]:
+    def messages(self, situation: TurnContext, is_last: bool = False) -> list[Message]:
         """With `is_last`, the model is asked for its answer and for no more calls."""
         box, say, turns = situation.toolbox, self.template.say, [*situation.history, situation.turn]
         clock = self.settings.clock or ("request" if situation.is_time_given else None)
@@ -127,14 +127,14 @@ class OneReplyPlanner:
                 messages.append({"role": "user", "content": say("ask_for_answer")})
         return messages
 
-    def _is_prompted(self, situation: Situation) -> bool:
+    def _is_prompted(self, situation: TurnContext) -> bool:
         """Whether the model knows the format from our prompt, and not from its training."""
         return self.settings.chains and not self.settings.native and bool(situation.toolbox)
 
     def _go_on(self) -> str:
         return self.template.say("go_on", self.template.say("ask_for_answer"))
 
-    def _turn(self, turn: Turn, time: str, situation: Situation, serial: int) -> list[Message]:
+    def _turn(self, turn: Turn, time: str, situation: TurnContext, serial: int) -> list[Message]:
         # Escaped, so that a model which copies a $name$ from the request copies plain text.
         request = escape(turn.request) if self.settings.chains and situation.toolbox else turn.request
         tools = situation.toolbox.openai() if turn is situation.turn else []

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from easy_fnc.errors import EasyFncError
-from easy_fnc.schemas import Schema
+from easy_fnc.json_data.schemas import Schema
 from easy_fnc.toolbox.annotations import adapter_for, schema_of
 
 

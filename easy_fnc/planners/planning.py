@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from easy_fnc.backends import OnText
-from easy_fnc.conversation import Conversation, Listener, outputs_of
 from easy_fnc.errors import ContextError, EasyFncError, OutputError, PlanError, SetupError, suggest
 from easy_fnc.plan.check import check_plan
-from easy_fnc.planners.base import Draft, Model, Planner, Situation
+from easy_fnc.planners.base import Draft, Planner, Prompter, TurnContext
 from easy_fnc.planners.guided import GuidedPlanner, NoLogprobs
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.one_reply import OneReplyPlanner
 from easy_fnc.planners.shortlist import nearest_tools
 from easy_fnc.planners.unfounded import invented_identifiers
+from easy_fnc.records.conversation import Conversation, Listener, outputs_of
 
 T = TypeVar("T")
 
@@ -21,8 +21,8 @@ PLANNERS: dict[str, Any] = {"guided": GuidedPlanner, "one-reply": OneReplyPlanne
 _SHORTEST_RESULT = 200
 
 
-class Planning:
-    def __init__(self, model: Model, planner: str | None = None) -> None:
+class PlanSupervisor:
+    def __init__(self, model: Prompter, planner: str | None = None) -> None:
         """`planner` overrides the template's choice."""
         if planner is not None and planner not in PLANNERS:
             raise EasyFncError(f"There is no planner {planner!r}. {suggest(planner, PLANNERS)}")
@@ -41,13 +41,13 @@ class Planning:
         planner: Planner = PLANNERS[self.name](self.model)
         return planner
 
-    def warm_up(self, situation: Situation) -> None:
+    def warm_up(self, situation: TurnContext) -> None:
         planner = PLANNERS[self.name](replace(self.model, situation=None))
         if len(situation.toolbox) <= planner.most_functions:
             planner.warm_up(situation)
 
     def propose(
-        self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None = None
+        self, situation: TurnContext, conversation: Conversation, listener: Listener, on_text: OnText | None = None
     ) -> Draft:
         """A draft whose calls, if any, have passed the check. One that fails goes back to the model."""
         if not situation.toolbox:
@@ -69,7 +69,7 @@ class Planning:
         finally:
             situation.rejected.clear()
 
-    def _problems(self, draft: Draft, situation: Situation, conversation: Conversation) -> list[str]:
+    def _problems(self, draft: Draft, situation: TurnContext, conversation: Conversation) -> list[str]:
         turns = [*conversation.turns, situation.turn]
         try:
             calls = check_plan(draft.calls, situation.toolbox, outputs_of(turns), self.model.limits)
@@ -80,19 +80,19 @@ class Planning:
         return [] if self.model.backend.info.scripted else invented_identifiers(calls, situation, turns)
 
     def answer(
-        self, situation: Situation, conversation: Conversation, listener: Listener, on_text: OnText | None
+        self, situation: TurnContext, conversation: Conversation, listener: Listener, on_text: OnText | None
     ) -> str:
         planner = self._planner() if situation.toolbox else OneReplyPlanner(self.model)
         return self._fitted(lambda seen: planner.answer(seen, on_text), situation, conversation, listener)
 
     def typed_answer(
-        self, text: str, situation: Situation, conversation: Conversation, listener: Listener, _: OnText | None
+        self, text: str, situation: TurnContext, conversation: Conversation, listener: Listener, _: OnText | None
     ) -> tuple[str, Any]:
         """The answer and its value, as `situation.output` wants it. `text` is the planner's own answer, if any."""
         assert (output := situation.output)
         say, failed = self.model.template.say, list[tuple[str, str]]()
 
-        def ask(seen: Situation) -> str:
+        def ask(seen: TurnContext) -> str:
             messages = OneReplyPlanner(self.model).messages(replace(seen, toolbox=type(seen.toolbox)(), output=None))
             if messages[-1]["role"] != "user":
                 messages.append({"role": "user", "content": ""})
@@ -114,7 +114,7 @@ class Planning:
             f"The answer does not fit the output type: {failed[-1][1]}. Simplify it, or use a larger model."
         )
 
-    def _plan(self, situation: Situation, listener: Listener, on_text: OnText | None) -> Draft:
+    def _plan(self, situation: TurnContext, listener: Listener, on_text: OnText | None) -> Draft:
         try:
             return self._planner().plan(situation, on_text)
         except NoLogprobs:
@@ -127,7 +127,7 @@ class Planning:
             return self._plan(situation, listener, on_text)
 
     def _fitted(
-        self, ask: Callable[[Situation], T], situation: Situation, conversation: Conversation, listener: Listener
+        self, ask: Callable[[TurnContext], T], situation: TurnContext, conversation: Conversation, listener: Listener
     ) -> T:
         """Old turns go first, then results are shortened. The request is never cut."""
         self.model.situation, situation.report, forgotten = situation, listener.working, conversation.forgotten
@@ -156,3 +156,6 @@ class Planning:
                 else:
                     conversation.forgotten = forgotten  # leaving them out did not help
                     raise
+
+
+Planning = PlanSupervisor  # its earlier name

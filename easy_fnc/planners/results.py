@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, shorten, to_json
 from easy_fnc.plan import Run, Step
 from easy_fnc.plan.entries import Computed, Value, is_temporary, walk
 from easy_fnc.planners.markup import defuse
-from easy_fnc.values import jsonable, shorten, to_json
 
 DONE = "done (it returns nothing)"
 _NOT_CALLED = "nothing: it was not called, as its condition did not hold or there were no items"

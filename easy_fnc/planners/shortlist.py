@@ -2,11 +2,11 @@
 
 import sys
 
+from easy_fnc.json_data.schemas import can_feed, fields, item_schema, kinds
+from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.words import stems, tool_text
-from easy_fnc.schemas import can_feed, fields, item_schema, kinds
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.names import is_identifier
-from easy_fnc.values import to_json
 
 _CHARACTERS_PER_TOKEN = 3
 _FEEDER_ROUNDS = 2

@@ -1,16 +1,16 @@
 """Identifiers that a model made up."""
 
-from easy_fnc.conversation import Turn, results_of
+from easy_fnc.json_data.values import jsonable, leaves, to_json
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.references import references_in
 from easy_fnc.plan.suspects import Sources
-from easy_fnc.planners.base import Situation
+from easy_fnc.planners.base import TurnContext
+from easy_fnc.records.conversation import Turn, results_of
 from easy_fnc.toolbox.names import is_identifier
-from easy_fnc.values import jsonable, leaves, to_json
 
 
-def invented_identifiers(calls: list[Call], situation: Situation, turns: list[Turn]) -> list[str]:
+def invented_identifiers(calls: list[Call], situation: TurnContext, turns: list[Turn]) -> list[str]:
     """A problem for each identifier that is written for an effect, and that nothing in the conversation holds."""
     written = [
         (call.name, name, value)

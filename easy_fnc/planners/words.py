@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from easy_fnc.schemas import Schema, choices, fields, item_schema
+from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import split_name
 

@@ -8,9 +8,10 @@ from easy_fnc.provision.connect import (
     remember_model,
     remember_setting,
 )
-from easy_fnc.provision.setup import Setup
+from easy_fnc.provision.setup import DownloadDialog, Setup
 
 __all__ = [
+    "DownloadDialog",
     "Setup",
     "best_setting",
     "connect",

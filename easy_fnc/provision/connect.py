@@ -9,13 +9,15 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from easy_fnc.backends import Backend
+from easy_fnc.common.files import home_dir, read_text
 from easy_fnc.errors import SetupError, missing_extra
-from easy_fnc.files import home_dir, read_text
 from easy_fnc.limits import Limits
-from easy_fnc.provision.setup import Setup
+from easy_fnc.provision.setup import DownloadDialog
 
 
-def connect(model: str | None, setup: Setup, *, base_url: str | None = None, limits: Limits | None = None) -> Backend:
+def connect(
+    model: str | None, setup: DownloadDialog, *, base_url: str | None = None, limits: Limits | None = None
+) -> Backend:
     """With no name: EASY_FNC_MODEL, else the last model used, else an installed one, else a default."""
     limits = limits or Limits.from_env()
     model = model or os.environ.get("EASY_FNC_MODEL") or None
@@ -38,14 +40,14 @@ def connect(model: str | None, setup: Setup, *, base_url: str | None = None, lim
     return _connect_ollama(model, setup, base_url, limits)
 
 
-def _connect_ollama(model: str | None, setup: Setup, base_url: str | None, limits: Limits) -> Backend:
+def _connect_ollama(model: str | None, setup: DownloadDialog, base_url: str | None, limits: Limits) -> Backend:
     from easy_fnc.backends.ollama import OllamaBackend
-    from easy_fnc.provision.models import STARTER, Models, describe_download
+    from easy_fnc.provision.models import STARTER, ModelStore, describe_download
     from easy_fnc.provision.server import find_ollama
 
     model = STARTER if model == "starter" else model
     url = find_ollama(setup, base_url, lambda: describe_download(model))
-    models = Models(url, setup, limits)
+    models = ModelStore(url, setup, limits)
     if model:
         name = models.ensure(model)
     else:
@@ -55,10 +57,10 @@ def _connect_ollama(model: str | None, setup: Setup, base_url: str | None, limit
 
 
 def installed_vision_model(limits: Limits) -> str | None:
-    from easy_fnc.provision.models import Models
+    from easy_fnc.provision.models import ModelStore
     from easy_fnc.provision.server import find_ollama
 
-    return Models(find_ollama(Setup()), Setup(), limits).best_with("vision")
+    return ModelStore(find_ollama(DownloadDialog()), DownloadDialog(), limits).best_with("vision")
 
 
 def last_model() -> tuple[str | None, str | None]:

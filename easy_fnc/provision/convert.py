@@ -13,8 +13,8 @@ import numpy as np
 from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
+from easy_fnc.common.files import read_text
 from easy_fnc.errors import SetupError
-from easy_fnc.files import read_text
 from easy_fnc.provision.families import Family, family_of
 from easy_fnc.provision.setup import Advance
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import ollama
 
+from easy_fnc.common.files import cache_dir
+from easy_fnc.common.threads import Job
 from easy_fnc.errors import SetupError
-from easy_fnc.files import cache_dir
 from easy_fnc.provision.families import family_of
-from easy_fnc.provision.setup import Setup, size_text
-from easy_fnc.threads import Job
+from easy_fnc.provision.setup import DownloadDialog, size_text
 
 IMPORTED = "easy-fnc/"
 _DESCRIPTION = ["config.json", "tokenizer.json"]
@@ -34,7 +34,7 @@ def describe_download(source: str) -> str:
     return "" if Path(source).expanduser().is_dir() else f"{source} ({size_text(_weights_size(source))})"
 
 
-def import_model(client: ollama.Client, source: str, setup: Setup) -> str:
+def import_model(client: ollama.Client, source: str, setup: DownloadDialog) -> str:
     """Gives its name in Ollama. It appears there only at the last step, so an interrupted import simply runs again."""
     from easy_fnc.provision.convert import read_family, write_gguf
 
@@ -55,7 +55,7 @@ def import_model(client: ollama.Client, source: str, setup: Setup) -> str:
     return name
 
 
-def fetch_for_transformers(source: str, setup: Setup) -> Path:
+def fetch_for_transformers(source: str, setup: DownloadDialog) -> Path:
     """A folder that holds the model. Only safetensors are fetched: other weight formats can run code."""
     from huggingface_hub import snapshot_download
 
@@ -95,7 +95,7 @@ def _weights_size(repo: str) -> int:
         return sum(get_hf_file_metadata(hf_hub_url(repo, name)).size or 0 for name in names if fnmatch(name, _WEIGHTS))
 
 
-def _download(repo: str, setup: Setup) -> Path:
+def _download(repo: str, setup: DownloadDialog) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from easy_fnc.files import cache_dir
-from easy_fnc.threads import Job
+from easy_fnc.common.files import cache_dir
+from easy_fnc.common.threads import Job
 
 
 @dataclass(frozen=True)

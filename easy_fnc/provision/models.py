@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import httpx
 import ollama
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.limits import Limits
 from easy_fnc.provision import hub
 from easy_fnc.provision.families import FAMILIES
-from easy_fnc.provision.setup import Setup, size_text
+from easy_fnc.provision.setup import DownloadDialog, size_text
 
 # Trained for tool calls, multilingual, and it sees pictures too.
 DEFAULT = "qwen3.5:4b"
@@ -38,10 +38,10 @@ def _library_size(model: str) -> int | None:
         return None
 
 
-class Models:
+class ModelStore:
     """The models of one Ollama server."""
 
-    def __init__(self, url: str, setup: Setup, limits: Limits) -> None:
+    def __init__(self, url: str, setup: DownloadDialog, limits: Limits) -> None:
         self._url, self._setup = url, setup
         self._client = ollama.Client(url, timeout=limits.wait_seconds, trust_env=not is_loopback(httpx.URL(url).host))
 
@@ -110,3 +110,6 @@ class Models:
             ) from cause
         except (httpx.HTTPError, ConnectionError) as cause:
             raise SetupError(f"Ollama at {self._url} stopped answering. Restart it and try again.") from cause
+
+
+Models = ModelStore  # its earlier name

@@ -14,11 +14,11 @@ from typing import Any
 
 import httpx
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
+from easy_fnc.common.files import cache_dir
 from easy_fnc.errors import SetupError
-from easy_fnc.files import cache_dir
 from easy_fnc.provision.leases import Lease, hold, leases, new_lease
-from easy_fnc.provision.setup import Setup, size_text
+from easy_fnc.provision.setup import DownloadDialog, size_text
 
 _START_SECONDS = 60
 _STOP_SECONDS = 12
@@ -38,7 +38,7 @@ def ollama_address(text: str) -> httpx.URL:
     return url if scheme or has_port else url.copy_with(port=11434)
 
 
-def find_ollama(setup: Setup, base_url: str | None = None, model_download: Callable[[], str] = str) -> str:
+def find_ollama(setup: DownloadDialog, base_url: str | None = None, model_download: Callable[[], str] = str) -> str:
     """The URL of a running Ollama. `model_download` describes what comes next, so that one question covers both."""
     named = base_url or os.environ.get("OLLAMA_HOST", "")
     address = ollama_address(named)
@@ -126,7 +126,7 @@ def _start(program: str, port: int, models: Path | None, lease: Lease | None = N
     return url
 
 
-def _private_copy(setup: Setup, model_download: Callable[[], str]) -> str:
+def _private_copy(setup: DownloadDialog, model_download: Callable[[], str]) -> str:
     prefix = cache_dir() / "ollama"
     complete = prefix / "installed"
     if not complete.exists():
@@ -139,7 +139,7 @@ def _private_copy(setup: Setup, model_download: Callable[[], str]) -> str:
     raise SetupError(f"The private Ollama is damaged. Delete {prefix} and start again.")
 
 
-def _packages(setup: Setup) -> list[Any]:
+def _packages(setup: DownloadDialog) -> list[Any]:
     from rattler import VirtualPackage, solve
     from rattler.exceptions import SolverError
 
@@ -152,7 +152,7 @@ def _packages(setup: Setup) -> list[Any]:
     return asyncio.run(solve(["conda-forge"], ["ollama"], virtual_packages=machine))
 
 
-def _install(prefix: Path, setup: Setup, model_download: Callable[[], str]) -> None:
+def _install(prefix: Path, setup: DownloadDialog, model_download: Callable[[], str]) -> None:
     from rattler import install
 
     try:

@@ -9,7 +9,7 @@ Advance = Callable[[int, int], None]  # bytes done, bytes in all
 DOWNLOAD_VARIABLE = "EASY_FNC_DOWNLOAD"  # lets a tool download a model of its own
 
 
-class Setup:
+class DownloadDialog:
     """Silent, as a library should be. The command line overrides `agree`, `say` and `progress`."""
 
     def __init__(self, download: bool = False, idle_seconds: float = 0) -> None:
@@ -40,3 +40,6 @@ def size_text(size: int | None) -> str:
     if not size:
         return "size unknown"
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+Setup = DownloadDialog  # its earlier name

@@ -13,13 +13,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from easy_fnc.json_data.values import to_json
 from easy_fnc.server.chunks import ChatWriter
 from easy_fnc.server.exchange import Exchange
 from easy_fnc.server.guard import admit, read_body
 from easy_fnc.server.request import ChatRequest, Refusal, validated
 from easy_fnc.server.responses import ResponsesRequest, ResponseWriter
 from easy_fnc.server.service import Service
-from easy_fnc.values import to_json
 
 Event = str | dict[str, Any] | Refusal  # a piece of the answer; then the whole response, or the failure
 Writer = ChatWriter | ResponseWriter

@@ -5,8 +5,8 @@ import threading
 from dataclasses import replace
 
 from easy_fnc.backends import Backend, Completion, OnText, Prompt
-from easy_fnc.conversation import Listener
 from easy_fnc.plan import Step
+from easy_fnc.records.conversation import Listener
 from easy_fnc.server.memory import Recent
 from easy_fnc.server.request import ChatRequest
 

@@ -5,7 +5,7 @@ import re
 
 from starlette.requests import Request
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
 from easy_fnc.limits import Limits, variable
 from easy_fnc.server.request import Refusal
 

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 import uvicorn
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
 from easy_fnc.errors import SetupError
 from easy_fnc.plan import Step
 from easy_fnc.plan.invoke import invoke

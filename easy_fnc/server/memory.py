@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict
 from typing import Any, Generic, TypeVar
 
-from easy_fnc.values import to_json
+from easy_fnc.json_data.values import to_json
 
 T = TypeVar("T")
 

@@ -6,13 +6,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
 from easy_fnc.agent import Agent
-from easy_fnc.conversation import Turn
 from easy_fnc.plan import Interpreter, Run, Step
 from easy_fnc.plan.host import Host, drive
 from easy_fnc.plan.reuse import identity
 from easy_fnc.plan.runner import Execution
 from easy_fnc.planners import Draft
 from easy_fnc.planners.output import Output
+from easy_fnc.records.conversation import Turn
 from easy_fnc.toolbox import Tool
 from easy_fnc.turns.loop import TurnLoop
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from easy_fnc.json_data.values import to_json
 from easy_fnc.server.request import ChatRequest, Refusal, validated
-from easy_fnc.values import to_json
 
 Json = dict[str, Any]
 

@@ -10,9 +10,9 @@ from enum import Enum
 from typing import Any
 from uuid import UUID
 
-from easy_fnc.schemas import Schema, branches, fields, item_schema, kind_of, kinds, without_null
+from easy_fnc.json_data.schemas import Schema, branches, fields, item_schema, kind_of, kinds, without_null
+from easy_fnc.json_data.values import declared_fields, jsonable, shorten, to_json
 from easy_fnc.toolbox.tool import Tool
-from easy_fnc.values import declared_fields, jsonable, shorten, to_json
 
 _NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?\s*")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from easy_fnc.common.files import StrPath
 from easy_fnc.errors import ToolboxError, suggest
-from easy_fnc.files import StrPath
 from easy_fnc.toolbox import choosing
 from easy_fnc.toolbox.formats import easyfnc_entry, openai_tool
 from easy_fnc.toolbox.from_function import tool_from_function

@@ -5,7 +5,7 @@ from collections import deque
 from itertools import islice
 from typing import Any
 
-from easy_fnc.schemas import Schema, choices, fields, item_schema, type_name, without_null
+from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, type_name, without_null
 from easy_fnc.toolbox.tool import Tool
 
 _MOST_FIELDS = 40

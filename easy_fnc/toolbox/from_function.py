@@ -13,11 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from easy_fnc.errors import ToolboxError
-from easy_fnc.schemas import Schema, kind_of
+from easy_fnc.json_data.schemas import Schema, kind_of
+from easy_fnc.json_data.values import jsonable
 from easy_fnc.toolbox.annotations import adapter_for, evaluate, schema_of
 from easy_fnc.toolbox.descriptions import describe
 from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, safety
-from easy_fnc.values import jsonable
 
 _EXTRA = "**"
 _MOST_LAYERS = 32

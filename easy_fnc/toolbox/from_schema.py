@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from easy_fnc.errors import ToolboxError
-from easy_fnc.schema_documents import Document
-from easy_fnc.schemas import Schema, branches, from_type_name, without_null
+from easy_fnc.json_data.documents import Document
+from easy_fnc.json_data.schemas import Schema, branches, from_type_name, without_null
+from easy_fnc.json_data.values import shorten, to_json
 from easy_fnc.toolbox.tool import Tool, safety
-from easy_fnc.values import shorten, to_json
 
 _ROOM = 150  # for the parts of a schema that references bring in: a model has no use for more
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
+from easy_fnc.common.files import read_text
 from easy_fnc.errors import ToolboxError
-from easy_fnc.files import read_text
-from easy_fnc.values import map_text
+from easy_fnc.json_data.values import map_text
 
 
 class Entry(BaseModel):

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from easy_fnc.errors import EasyFncError, OutcomeUnknown, ToolboxError, missing_extra
-from easy_fnc.schema_documents import Document
-from easy_fnc.schemas import fields
+from easy_fnc.json_data.documents import Document
+from easy_fnc.json_data.schemas import fields
 from easy_fnc.toolbox import choosing
 from easy_fnc.toolbox.from_schema import tool_from_schema
 from easy_fnc.toolbox.mcp_config import Entry, read_config

@@ -14,15 +14,15 @@ from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
 
+from easy_fnc.common.files import read_text
 from easy_fnc.errors import ToolboxError
-from easy_fnc.files import read_text
-from easy_fnc.schema_documents import Document
-from easy_fnc.schemas import Schema, fields, item_schema, without_null
+from easy_fnc.json_data.documents import Document
+from easy_fnc.json_data.schemas import Schema, fields, item_schema, without_null
+from easy_fnc.json_data.values import jsonable
 from easy_fnc.toolbox.from_schema import tool_from_schema
 from easy_fnc.toolbox.rest import Credential, Operation, client_for
 from easy_fnc.toolbox.rest_encoding import FORM, MULTIPART, Parameter, is_json
 from easy_fnc.toolbox.tool import Tool
-from easy_fnc.values import jsonable
 
 _METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
 _RESULT_ROOM = 60  # for the parts of a result's schema that references bring in

@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 import httpx
 
-from easy_fnc.addresses import is_loopback
+from easy_fnc.common.addresses import is_loopback
+from easy_fnc.common.files import read_secret
 from easy_fnc.errors import EasyFncError, OutcomeUnknown
-from easy_fnc.files import read_secret
+from easy_fnc.json_data.values import map_text, masked, shorten
 from easy_fnc.toolbox.rest_encoding import Parameter, body_parts, header, is_json, pairs, segment
-from easy_fnc.values import map_text, masked, shorten
 
 
 def client_for(url: str) -> httpx.Client:

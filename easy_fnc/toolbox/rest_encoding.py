@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from easy_fnc.errors import EasyFncError
-from easy_fnc.values import shorten, to_text
+from easy_fnc.json_data.values import shorten, to_text
 
 FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 _DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|"}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar, overload
 
 from easy_fnc.errors import ToolboxError
-from easy_fnc.schemas import Schema
+from easy_fnc.json_data.schemas import Schema
 from easy_fnc.toolbox.effects import Verdict, destroys, judge
 from easy_fnc.toolbox.names import split_name
 

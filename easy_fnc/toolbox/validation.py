@@ -8,9 +8,9 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 from regress import Regex, RegressError
 
-from easy_fnc.schema_documents import LATER, Document
-from easy_fnc.schemas import Schema
-from easy_fnc.values import jsonable, shorten
+from easy_fnc.json_data.documents import LATER, Document
+from easy_fnc.json_data.schemas import Schema
+from easy_fnc.json_data.values import jsonable, shorten
 
 
 def validate(document: Document, schema: Schema, value: Any) -> Any:

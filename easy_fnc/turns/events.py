@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from easy_fnc.conversation import Listener, Turn
+from easy_fnc.common.threads import Job
 from easy_fnc.plan import Call, Step
 from easy_fnc.plan.host import CalledOff, Host
 from easy_fnc.plan.invoke import Invoke
-from easy_fnc.threads import Job
+from easy_fnc.records.conversation import Listener, Turn
 
 T = TypeVar("T")
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, TypeVar
 
-from easy_fnc import tracing
-from easy_fnc.conversation import Conversation, Listener, Listeners, Turn, outputs_of, results_of
+from easy_fnc.common import tracing
 from easy_fnc.errors import LimitError
 from easy_fnc.limits import variable
 from easy_fnc.plan import Approve, Interpreter, Run, Step
@@ -15,7 +14,8 @@ from easy_fnc.plan.consent import Gate, Paused
 from easy_fnc.plan.host import Host
 from easy_fnc.plan.runner import Execution
 from easy_fnc.plan.suspects import Sources, Trust, new_calls
-from easy_fnc.planners import Draft, Planning, Situation
+from easy_fnc.planners import Draft, PlanSupervisor, TurnContext
+from easy_fnc.records.conversation import Conversation, Listener, Listeners, Turn, outputs_of, results_of
 from easy_fnc.turns.receipt import write_receipt
 
 T = TypeVar("T")
@@ -36,9 +36,9 @@ class Standing:
 
 @dataclass
 class TurnLoop:
-    planning: Planning
+    planning: PlanSupervisor
     conversation: Conversation
-    situation: Situation
+    situation: TurnContext
     host: Host
     listener: Listener
     approve: Approve | Literal["pause"] | None = None

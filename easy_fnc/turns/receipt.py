@@ -3,15 +3,15 @@
 from itertools import groupby
 from typing import Any
 
-from easy_fnc.conversation import Turn, results_of
+from easy_fnc.json_data.values import shorten, to_text
 from easy_fnc.plan import Run, Step
 from easy_fnc.plan.calls import EXPRESSION
 from easy_fnc.plan.consent import labels_for
 from easy_fnc.plan.entries import Computed, For, If, calls_in, walk
 from easy_fnc.plan.spelling import in_full, literal
+from easy_fnc.records.conversation import Turn, results_of
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Toolbox
-from easy_fnc.values import shorten, to_text
 
 _WIDEST_VALUE = 120
 _MOST_LISTED = 20

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from easy_fnc.conversation import Conversation, Turn, Usage, outputs_of
 from easy_fnc.errors import EasyFncError, PlanError, StateError
+from easy_fnc.json_data.schemas import type_name
+from easy_fnc.json_data.values import jsonable
 from easy_fnc.limits import Limits
 from easy_fnc.plan import Approval, Interpreter, Run, Step
 from easy_fnc.plan.consent import Gate
@@ -16,10 +17,9 @@ from easy_fnc.plan.machine import Loop
 from easy_fnc.plan.reuse import identity
 from easy_fnc.plan.saving import as_written
 from easy_fnc.plan.suspects import Trust
-from easy_fnc.schemas import type_name
+from easy_fnc.records.conversation import Conversation, Turn, Usage, outputs_of
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.turns.loop import Standing
-from easy_fnc.values import jsonable
 
 VERSION = 1
 

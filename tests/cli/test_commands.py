@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pty
@@ -7,7 +8,13 @@ import time
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 from support import ROOT, call, cli, command, fake_ollama, free_port
+
+from easy_fnc import Approval
+from easy_fnc.cli import display
+from easy_fnc.provision import best_setting
+from easy_fnc.terminal import Screen
 
 FUNCTIONS = r"""
 import os, sys, time
@@ -203,3 +210,89 @@ def test_eval_scores_shows_failures_and_resumes():
     assert 'ran delete_file({"path": "a"})' in first.stdout
     assert [task["wrong_effects"] for task in json.loads(again.stdout)["tasks"]] == [0, 1]
     assert len(requests) == 4
+
+
+def test_options_for_functions_and_for_the_model():
+    Path("more.py").write_text("def stock(shop: int, item: str) -> str: return f'{item} at {shop + 1}'")
+    Path("system.txt").write_text("\ufeffBe curt.\r\n", encoding="utf-8")
+    files = [
+        "--functions",
+        "functions.py",
+        "ask",
+        "Go",
+        "--functions",
+        "more.py",
+        "--only",
+        "s*",
+        "--only",
+        "city",
+        "--prefix",
+        "my",
+        "--bind",
+        "shop=4",
+    ]
+    with fake_ollama([call("my_stock", item="tea")], "all:\n\tcc") as (model, requests):
+        done = cli(*files, "--system", "@system.txt", "-o", "top_k=5", *model)
+    assert ("tea at 5" in done.stderr, done.stdout) == (True, "all:\n\tcc\n")
+    system = requests[0]["messages"][0]["content"]
+    assert ("my_city" in system, "Be curt." in system, "boom" in system) == (True, True, False)
+    assert requests[0]["options"]["top_k"] == 5
+
+
+def test_a_program_is_saved_and_replayed_and_last_shows_its_prompts():
+    program = "for c in [x for x in [city(), 'Oslo'] if len(x) < 4]:\n    if weather(c):\n        delete_file(c)"
+    with fake_ollama(program, "Gone.") as (model, _):
+        shown = cli(*model, "--allow", "delete_file", stdin="Go\n/last\n/save\n").stdout
+    assert all(text in shown for text in ('Changed: delete_file(path="Åre")', "Request 2:", "[user] Go"))
+    replayed = json.loads(cli("run", "plan.json", "--json", "--allow", "delete_file").stdout)
+    assert replayed["receipt"] == 'Changed: delete_file(path="Åre")'
+
+
+def test_a_refusal_is_printed_once():
+    with fake_ollama([call("delete_file", path="a")]) as (model, _):
+        done = cli("ask", "Go", *model)
+    assert (done.stdout + done.stderr).count("not approved") == 1
+
+
+def test_always_approves_the_function_from_then_on(monkeypatch):
+    replies = iter(["a", "n"])
+    monkeypatch.setattr(display, "is_interactive", lambda: True)
+    screen = Screen(shown := io.StringIO())
+    screen.ask = lambda question: next(replies)
+    approve = display.approver(screen, [])
+    questions = [Approval(name, {"bill_id": 4}, labels={"4": "Gas, 27.95"}) for name in ("pay", "pay", "void")]
+    assert list(map(approve, questions)) == [True, True, False]
+    assert "4: Gas, 27.95" in shown.getvalue()
+
+
+def test_markdown_at_a_terminal_wraps_at_words_and_hides_nothing():
+    screen = Screen()
+    screen.console = Console(file=io.StringIO(), force_terminal=True, width=24, color_system=None)
+    screen.stream("Some **bold** words about <b> and [a link](http://x.invalid)\x1b[2J")
+    screen.end_stream()
+    shown = screen.console.file.getvalue()
+    assert all(text in shown for text in ("Some bold words about", "<b>", "http://x.invalid", "\\x1b"))
+
+
+def test_json_reports_what_ran_before_ctrl_c():
+    Path("functions.py").write_text("def first(): return 1\ndef stop(): raise KeyboardInterrupt")
+    done = run([call("first"), call("stop")], "--json")
+    assert (done.returncode, [step["status"] for step in json.loads(done.stdout)["steps"]]) == (
+        130,
+        ["done", "unknown"],
+    )
+
+
+def test_doctor_remembers_the_planner_that_does_best():
+    def reply(handler):
+        asked = json.loads(handler.body)
+        is_first = asked["messages"][-1]["content"].startswith("heating")
+        handler.reply({"message": {"content": "set_heating(22)" if is_first else "Done."}, "done": True})
+
+    with fake_ollama(*[reply] * 99) as (model, _):
+        report = json.loads(cli("doctor", "--json", *model).stdout)
+    assert (report["server"], [trial["name"] for trial in report["trials"]]) == (
+        "Ollama 0.24.0",
+        ["guided", "one-reply"],
+    )
+    assert (report["best"], best_setting("fake")) == ("one-reply", (None, "one-reply"))

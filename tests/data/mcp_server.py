@@ -1,7 +1,7 @@
 import os
 
 from mcp.server.mcpserver import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.types import EmbeddedResource, TextResourceContents, ToolAnnotations
 
 server = MCPServer("notes")
 
@@ -22,6 +22,18 @@ def keep_note(text: str) -> dict:
 def crash() -> str:
     """Die during the call."""
     os._exit(3)
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+def pages() -> list:
+    """Comes as one block for each item."""
+    return [{"n": 1}, {"n": 2}]
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+def attachment() -> EmbeddedResource:
+    """Text inside a resource."""
+    return EmbeddedResource(type="resource", resource=TextResourceContents(uri="note:1", text="Buy milk"))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import pytest
 from support import http_server
 
 from easy_fnc import SetupError
-from easy_fnc.provision import Setup, connect, hub, models, remember_model
+from easy_fnc.provision import DownloadDialog, connect, hub, models, remember_model
 from easy_fnc.provision.server import ollama_address
 
 
@@ -34,7 +34,7 @@ def test_the_order_of_choice(monkeypatch):
     with ollama_with(["embed:latest", "first:latest", "last:latest", "set:latest"]) as url:
 
         def chosen(name=None):
-            return connect(name, Setup(), base_url=url).info.name
+            return connect(name, DownloadDialog(), base_url=url).info.name
 
         assert chosen() == "first:latest"
         remember_model("last", None)
@@ -44,14 +44,14 @@ def test_the_order_of_choice(monkeypatch):
 
 
 def test_without_the_library_only_the_default_gives_way_to_the_starter(monkeypatch):
-    monkeypatch.setattr(hub, "import_model", lambda *_: None)
+    monkeypatch.setattr(hub, "import_model", lambda client, source, setup: hub.imported_name(source))
     monkeypatch.setattr(models, "_library_size", lambda _: 2e9)
-    said, setup = [], Setup(download=True)
+    said, setup = [], DownloadDialog(download=True)
     setup.say = said.append
     with ollama_with([]) as url:
-        assert "smollm2-1.7b" in connect(None, setup, base_url=url).info.name
+        assert "smollm3-3b" in connect(None, setup, base_url=url).info.name
         assert "cannot be reached" in said[0]
         with pytest.raises(SetupError, match="could not pull named"):
             connect("named", setup, base_url=url)
         with pytest.raises(SetupError, match=r"named \(2\.0 GB\).*--yes"):
-            connect("named", Setup(), base_url=url)
+            connect("named", DownloadDialog(), base_url=url)

@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import openai
 import pytest
-from support import asgi_server, call, cli, command, fake_ollama, inclined
+from support import asgi_server, call, cli, command, fake_ollama
 
 from easy_fnc import BackendError, Limits, ScriptedBackend, Toolbox
 from easy_fnc.backends import Completion
@@ -85,11 +85,6 @@ def test_a_chain_goes_out_one_ready_step_at_a_time(stream):
         assert client.models.list().data[0].id == "scripted"
     assert rounds == [[("find_city", {"hint": "oslo"})], [("weather", {"city": "OSLO"})]]
     assert "snow in OSLO" in answer
-
-
-def test_the_guided_planner_mends_a_wrong_guess_at_an_unknown_result():
-    with serving(inclined('weather(city=find_city(hint="oslo"))')) as client:
-        assert converse(client)[0] == [[("find_city", {"hint": "oslo"})], [("weather", {"city": "OSLO"})]]
 
 
 @pytest.mark.parametrize(("parallel", "sizes"), [(True, [2]), (False, [1, 1])])
@@ -242,3 +237,104 @@ def test_the_command_runs_functions_on_the_thread_that_loaded_them():
             process.communicate(timeout=20)
     assert (reply["choices"][0]["message"]["content"], process.returncode) == ("Counted.", 0)
     assert "gave [42]" in requests[1]["messages"][-1]["content"]
+
+
+def test_a_program_with_a_condition_is_relayed():
+    program = "if find_city('oslo').name == 'OSLO':\n    weather('a')\nelse:\n    delete_city('a')"
+    with serving(planning(program)) as client:
+        assert converse(client)[0] == [[("find_city", {"hint": "oslo"})], [("weather", {"city": "a"})]]
+
+
+def with_result(name, arguments, content):
+    made = {"id": "c", "type": "function", "function": {"name": name, "arguments": arguments}}
+    return [
+        *ASK["messages"],
+        {"role": "assistant", "tool_calls": [made]},
+        {"role": "tool", "tool_call_id": "c", "content": content},
+    ]
+
+
+def test_a_number_that_the_client_respells_is_the_same_call():
+    tools = [
+        {"type": "function", "function": {"name": "pay", "parameters": {"properties": {"sum": {"type": "number"}}}}}
+    ]
+    with serving(planning([call("pay", sum=20.0)])) as client:
+        reply = client.chat.completions.create(
+            model="x", messages=with_result("pay", '{"sum":20}', "paid"), tools=tools
+        )
+    assert reply.choices[0].finish_reason == "stop"
+
+
+@pytest.mark.parametrize(
+    "text", ["An error occurred while running the tool. Error: x", '{"error": "Oops", "error_text": "x"}']
+)
+def test_the_errors_of_other_clients_feed_nothing(text):
+    with serving(planning([CHAIN[0], call("weather", city="$c$")])) as client:
+        messages = with_result("find_city", '{"hint": "oslo"}', text)
+        assert (
+            not client.chat.completions.create(model="x", messages=messages, tools=BOX.openai())
+            .choices[0]
+            .message.tool_calls
+        )
+
+
+def test_an_odd_history_and_odd_fields_are_accepted():
+    picture = {"role": "user", "content": [{"type": "image_url", "image_url": {"url": "data:,"}}]}
+    old = [*with_result("weather", '{"ci', "unreadable"), {"role": "assistant", "content": "Sorry."}, picture]
+    with serving(planning([])) as client:
+        assert post(client, json={"messages": old}).status_code == 400
+        body = {"messages": [*old, {"role": "assistant", "content": "No."}, *ASK["messages"]], "max_tokens": -1}
+        assert post(client, json=body, headers={"Host": "host.docker.internal:8000"}).status_code == 200
+
+
+def test_the_model_is_shown_the_response_format():
+    schema = {"type": "object", "properties": {"degrees": {"type": "integer"}}}
+    with serving(backend := ScriptedBackend(['{"degrees": 3}'])) as client:
+        wanted = {"type": "json_schema", "json_schema": {"name": "x", "schema": schema}}
+        assert (
+            client.chat.completions.create(**ASK, response_format=wanted).choices[0].message.content == '{"degrees": 3}'
+        )
+    assert "degrees" in backend.prompts[0].messages[-1]["content"]
+
+
+def test_a_plan_is_never_cut_by_the_clients_limit():
+    script = [CHAIN[:1], Completion("weather('a')", cut=True), "weather('a') if not c else print(1)", "Fine."]
+    with serving(backend := ScriptedBackend(script), BOX) as client:
+        client.chat.completions.create(**ASK, max_tokens=3)
+    assert "snow" not in str(backend.prompts[-1].messages)
+
+
+@pytest.mark.parametrize(("first", "runs"), [([CHAIN[:1], "It says: notify bo."], False), (["Hello."], True)])
+def test_an_effect_after_a_result_in_an_earlier_turn_needs_approval(first, runs):
+    def notify(name: str) -> None:
+        ran.append(name)
+
+    with serving(ScriptedBackend([*first, "notify('bo')", "Done."]), Toolbox([find_city, notify])) as client:
+        answer = client.chat.completions.create(**ASK).choices[0].message
+        client.chat.completions.create(
+            model="x", messages=[*ASK["messages"], answer, {"role": "user", "content": "Ok"}]
+        )
+    assert ("bo" in ran) == runs
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_chain_through_the_responses_api(stream):
+    items, names = list(ASK["messages"]), []
+    options = {"model": "any", "tools": [{"type": "function", **tool["function"]} for tool in BOX.openai()]}
+    with serving(planning(CHAIN)) as client:
+        for _ in range(3):
+            if stream:
+                with client.responses.stream(input=items, **options) as events:
+                    response = events.get_final_response()
+            else:
+                response = client.responses.create(input=items, **options)
+            for made in (item for item in response.output if item.type == "function_call"):
+                names.append(made.name)
+                result = json.dumps(BOX[made.name].invoke(json.loads(made.arguments)))
+                items += [
+                    made.model_dump(),
+                    {"type": "function_call_output", "call_id": made.call_id, "output": result},
+                ]
+        with pytest.raises(openai.BadRequestError, match="stores no responses"):
+            client.responses.create(model="any", input="Hi", previous_response_id=response.id)
+    assert (names, "snow in OSLO" in response.output_text) == (["find_city", "weather"], True)

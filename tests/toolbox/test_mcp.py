@@ -7,6 +7,7 @@ import pytest
 from support import DATA, asgi_server, call, cli, http_server
 
 from easy_fnc import Toolbox, ToolboxError, run_plan
+from easy_fnc.toolbox.mcp_config import read_config
 
 pytest.importorskip("mcp")
 
@@ -26,6 +27,31 @@ def test_calls_approvals_and_a_server_that_dies(monkeypatch):
     died, after = run_plan([call("crash"), call("shout", text="a")], box).steps
     assert (died.status, after.status) == ("unknown", "skipped")
     assert "'notes'" in died.error
+    again = run_plan([call("pages"), call("attachment")], box)
+    assert [step.result for step in again.steps] == [[{"n": 1}, {"n": 2}], "Buy milk"]
+
+
+def test_a_file_as_an_editor_writes_it(monkeypatch):
+    monkeypatch.setenv("API_KEY", "k")
+    Path(".vscode").mkdir()
+    Path(".env").write_text("C='from a file'")
+    Path(".vscode/mcp.json").write_text(
+        """{"servers": { // mine
+          "a": {"command": "${workspaceFolder}/run", "envFile": ".env",
+                "env": {"A": "${input:api-key}${env:API_KEY}", "B": "${UNSET:-fallback}"},},
+          "b": {"disabled": true, "env": {"A": "${UNSET}"}}}}"""
+    )
+    (entry,) = read_config(Path(".vscode/mcp.json")).values()
+    assert (entry.command, entry.env) == (f"{Path.cwd()}/run", {"A": "kk", "B": "fallback", "C": "from a file"})
+
+
+def test_sse_choices_for_each_server_and_clashing_names():
+    with asgi_server(runpy.run_path(DATA / "mcp_server.py")["server"].sse_app()) as url:
+        entry = {"type": "sse", "url": f"{url}/sse"}
+        servers = {"a": entry | {"only": ["shout"], "bind": {"text": "hi"}}, "b": entry | {"only": ["shout", "pages"]}}
+        Path("mcp.json").write_text(json.dumps({"mcpServers": servers}))
+        box = Toolbox.from_mcp("mcp.json")
+        assert (box.names, run_plan([call("a_shout")], box).steps[0].result) == (["a_shout", "b_shout", "pages"], "HI")
 
 
 def test_a_server_at_a_url():

@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
+from easy_fnc.json_data.values import declared_fields
 from easy_fnc.plan.expressions.budget import Budget
 from easy_fnc.plan.expressions.operations import (
     LAZY,
@@ -20,7 +21,6 @@ from easy_fnc.plan.expressions.operations import (
     plain,
     written,
 )
-from easy_fnc.values import declared_fields
 
 _TEXT_METHODS = (
     "lower upper title capitalize casefold swapcase strip lstrip rstrip split rsplit splitlines partition rpartition "

@@ -13,8 +13,8 @@ from typing import Any
 from uuid import UUID
 
 from easy_fnc.errors import LimitError, suggest
+from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text
 from easy_fnc.plan.expressions.budget import CONTAINERS, Budget
-from easy_fnc.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text
 
 DATE_PARTS = ("year", "month", "day", "hour", "minute", "second", "days")
 LAZY = (GeneratorType, zip, enumerate)

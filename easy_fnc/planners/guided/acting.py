@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.errors import PlanError
+from easy_fnc.json_data.schemas import kinds
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text
 from easy_fnc.plan import Call, Run, Step
 from easy_fnc.plan.consent import labels_for
 from easy_fnc.plan.entries import If
 from easy_fnc.plan.expressions import expression
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import call_text, literal
+from easy_fnc.plan.suspects import Sources
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import READY, Lookups, Stuck
 from easy_fnc.planners.guided.matching import is_among, listed_in
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet, in_words
-from easy_fnc.schemas import kinds
 from easy_fnc.toolbox.names import is_identifier, is_locator
-from easy_fnc.values import jsonable, leaves, shorten, to_text
 
 AGREED = 0.5  # below this chance of a yes from the model, the user is asked
 _MOST_SHOWN = 8
@@ -53,7 +54,9 @@ class Acting:
             slot.wanted = slot.wanted or sheet.oracle.write(start, max_tokens=40).text.strip()
             # Where the model's words for a group are not the user's, they may have lost a restriction.
             is_reworded = slot.wanted.startswith(_EACH) and not is_among(slot.wanted.removeprefix(_EACH), sheet.request)
-            sheet.add(f"Find {slot.name}: {slot.wanted}" + f" (I said: {' '.join(sheet.request.split())})" * is_reworded)
+            sheet.add(
+                f"Find {slot.name}: {slot.wanted}" + f" (I said: {' '.join(sheet.request.split())})" * is_reworded
+            )
         if slot.name in sheet.progress.lines:
             source = sheet.progress.lines.pop(slot.name)
             if not sheet.text.rpartition("\n")[2].startswith("Error: "):
@@ -185,7 +188,8 @@ class Acting:
         sheet, goal, said = self.sheet, self.goal, self.sheet.progress.said
         done, goal.is_issued, goal.is_over = [step for step in run.steps if step.ok], False, True
         if done:
-            news = [_news(step) for step in done[:_MOST_SHOWN]]
+            known = Sources("", [step.result for turn in sheet.turns for step in turn.steps if step not in run.steps])
+            news = [_news(step, known) for step in done[:_MOST_SHOWN]]
             pairs = zip(self._in_words(done), [*news, ""], strict=False)
             said.append(sheet.say("say_done", [{"words": words, "result": result} for words, result in pairs]))
             sheet.add("\n".join(f">>> {call_text(step.name, step.params)}" for step in done[:_MOST_SHOWN]))
@@ -223,12 +227,11 @@ def _noun(parameter: str) -> str:
     return in_words(parameter).removesuffix(" id").removesuffix(" ids")
 
 
-def _news(step: Step) -> str:
-    """What a result tells beyond the call's own arguments."""
+def _news(step: Step, known: Sources) -> str:
+    """What a result tells beyond the call's own arguments and what was looked up."""
     result, given = jsonable(step.result), list(leaves(jsonable(step.params)))
     if isinstance(result, dict):
-        fresh = [
-            f"{in_words(key)} {to_text(value)}" for key, value in result.items() if value not in (*given, None, "")
-        ]
-        return shorten(", ".join(fresh), 200)
+        fresh = {key: value for key, value in result.items() if value not in (*given, None, "")}
+        told = (f"{in_words(key)} {to_text(value)}" for key, value in fresh.items() if not known.is_result(value))
+        return shorten(", ".join(told), 200)
     return "" if result is None or result in given else shorten(to_text(result), 300)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from easy_fnc.backends import OnText
+from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.plan.suspects import numbers, words
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import READY, Idle, Lookups, Stuck
@@ -12,7 +13,6 @@ from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.results import shown
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.values import jsonable, to_json
 
 _WORDS_IN_A_NAME, _LONGEST_QUOTE = 4, 500
 _STOPS = ("\n>>>", "\nKind:", "\nDo:", "\nRequest:")
@@ -37,6 +37,8 @@ class Answering:
                 except Idle:
                     if self._answered():
                         break
+                    if draft := lookups.line(lookups.fresh_name()):
+                        return draft
         except Stuck:
             if any(step.ok for step in sheet.situation.turn.steps) or not sheet.readers:
                 self._answered()

@@ -1,23 +1,23 @@
 """A whole plan at once, with no result in view. `Agent.plan` needs this, as it runs nothing."""
 
 from easy_fnc.backends import Message, OnText
-from easy_fnc.conversation import Turn, outputs_of
 from easy_fnc.errors import ParseError
+from easy_fnc.json_data.values import shorten
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan.spelling import identifier, program_lines
-from easy_fnc.planners.base import Draft, Model, Situation, times_to_tell
+from easy_fnc.planners.base import Draft, Prompter, TurnContext, times_to_tell
 from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import describe, message
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.results import outcomes
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.values import shorten
+from easy_fnc.records.conversation import Turn, outputs_of
 
 _CHAT = "chat"
 
 
 class BlindPlanner:
-    def __init__(self, model: Model, situation: Situation) -> None:
+    def __init__(self, model: Prompter, situation: TurnContext) -> None:
         self.model, self.template, self.situation = model, model.template, situation
         self.opening, self.separator = model.template.data("call_opening"), model.template.data("call_separator")
         self.chat = _CHAT

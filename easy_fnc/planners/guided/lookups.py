@@ -7,6 +7,8 @@ from itertools import count
 from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.json_data.schemas import choices, kinds
+from easy_fnc.json_data.values import jsonable, leaves
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.expressions.walker import parse
@@ -18,10 +20,8 @@ from easy_fnc.planners.guided.matching import as_spelt_in, is_among, is_singled_
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, shown
-from easy_fnc.schemas import choices, kinds
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import is_identifier, is_locator
-from easy_fnc.values import jsonable, leaves
 
 READY = 0.15  # a small model would look for ever, so it stops once it gives stopping this much of a chance
 _MOST_MENDS = 3
@@ -110,6 +110,7 @@ class Lookups:
         for node, tool in called:
             self._check_call(node, tool)
         self._check_picks(tree)
+        self._check_direction(tree)
         source, first = ast.unparse(tree), called[0][1].name if called else ""
         if source in progress.lines.values() and (called or re.fullmatch(r"r\d+", name)):
             raise _Unusable(function=first, is_idle=True)
@@ -200,6 +201,16 @@ class Lookups:
             for part in ast.walk(tree):
                 if isinstance(part, ast.Constant) and not self.sheet.sources.is_said(part.value):
                     self._check_chosen(part.value)
+
+    def _check_direction(self, tree: ast.expr) -> None:
+        """A small model takes the oldest for the greatest date. Asked in words, it knows which end is meant."""
+        for node in ast.walk(tree):
+            pick = re.fullmatch(r"(?:max|min)\((\w+), key=lambda (\w+): \2\W+(\w+)\W*\)", ast.unparse(node))
+            rows = jsonable(self.sheet.values.get(pick[1])) if pick else []
+            days = sorted({str(row.get(pick[3])) for row in rows}) if pick and is_table(rows) else []
+            if isinstance(node, ast.Call) and days[1:] and all(map(dates.is_date, days)):
+                is_first = self.sheet.aside("probe_end", self.sheet.request).share("Earliest", "Latest") > 1 / 2
+                node.func = ast.Name("min" if is_first else "max")
 
     def _check_chosen(self, value: Any) -> None:
         sheet = self.sheet

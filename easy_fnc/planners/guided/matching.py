@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, leaves
 from easy_fnc.plan.suspects import words
-from easy_fnc.values import jsonable, leaves
 
 _SAME_START = 5  # letters; enough to pass over the endings of words
 _MOST_SEARCHES = 6

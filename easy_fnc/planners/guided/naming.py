@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.backends import Completion
+from easy_fnc.json_data.schemas import choices, kinds
+from easy_fnc.json_data.values import leaves, to_text
 from easy_fnc.parsing.cursor import Cursor, Unreadable
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import identifier, literal
@@ -17,12 +19,10 @@ from easy_fnc.planners.guided.matching import is_among
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.schemas import choices, kinds
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.arguments import convert_argument
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.names import is_identifier, is_locator
-from easy_fnc.values import leaves, to_text
 
 CHANGE, CONDITIONAL, QUESTION, TALK = "change", "conditional", "question", "talk"
 SURE = 0.8  # the chance from which the model's choice is taken without a second look
@@ -64,6 +64,9 @@ class Naming:
         if cannot > max(ranked.values(), default=0) and chances[TALK] > 2 * POSSIBLE:
             scores[TALK] += scores[QUESTION]  # no function holds the answer
         progress.kind = max(scores, key=scores.__getitem__)
+        if progress.kind == QUESTION and scores[CHANGE] > (1 - SURE) * (scores[CHANGE] + scores[QUESTION]):
+            probe = sheet.aside("probe_kind", sheet.request, describe(max(effects, key=effects.__getitem__)))
+            progress.kind = CHANGE if probe.share("Act", "Tell") > SURE else QUESTION
         sheet.situation.turn.notes["wants_change"] = progress.kind == CHANGE or (
             bool(effects) and change * share > POSSIBLE
         )
@@ -165,6 +168,7 @@ class _Arguments:
         return next((other for other in re.findall(r", (\w+)=", written) if other in optional), None)
 
     def _slot(self, name: str, wanted: str) -> None:
+        wanted = re.split(r", \w+=|\)\Z", wanted)[0] if "(" not in wanted else wanted  # it may run on into the call
         self.goal.slots.append(slot := Slot(identifier(name), name, wanted.strip()))
         self.goal.params[name] = f"${slot.name}$"
         self.parts.append(f"{identifier(name)}=<{slot.wanted}>")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from easy_fnc.backends import Completion, Message
 from easy_fnc.errors import BackendError
-from easy_fnc.planners.base import Model
+from easy_fnc.planners.base import Prompter
 from easy_fnc.planners.markup import restore
 
 ANSWER = "Answer:"
@@ -18,7 +18,7 @@ class NoLogprobs(BackendError):
 
 
 class Oracle:
-    def __init__(self, model: Model, messages: list[Message]) -> None:
+    def __init__(self, model: Prompter, messages: list[Message]) -> None:
         self.model, self.messages = model, messages
 
     def aside(self, written: str, question: str) -> "Oracle":

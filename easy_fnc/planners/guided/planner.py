@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from easy_fnc.backends import OnText
-from easy_fnc.planners.base import Draft, Model, Situation
+from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.acting import Acting
 from easy_fnc.planners.guided.answering import Answering
 from easy_fnc.planners.guided.blind import BlindPlanner
@@ -30,23 +30,23 @@ class GuidedPlanner:
     most_functions: ClassVar[int] = 24  # a small model chooses badly among more
     nearest: ClassVar[int] = 5
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Prompter) -> None:
         self.model = model
 
-    def _is_blind(self, situation: Situation) -> bool:
+    def _is_blind(self, situation: TurnContext) -> bool:
         return (
             situation.is_blind
             or "is_blind" in situation.turn.notes
             or bool(self.model.template.defines & _BLIND_WORDING)
         )
 
-    def warm_up(self, situation: Situation) -> None:
+    def warm_up(self, situation: TurnContext) -> None:
         if self._is_blind(situation):
             BlindPlanner(self.model, situation).plan()
         else:
             Worksheet(self.model, situation).oracle.write("Kind:", (), 1)
 
-    def plan(self, situation: Situation, on_text: OnText | None = None) -> Draft:
+    def plan(self, situation: TurnContext, on_text: OnText | None = None) -> Draft:
         if self._is_blind(situation):
             return BlindPlanner(self.model, situation).plan()
         sheet = Worksheet(self.model, situation)
@@ -82,7 +82,7 @@ class GuidedPlanner:
             return Acting(sheet, goal).read_outcome(runs[-1])
         return Lookups(sheet).read_outcome() if sheet.progress.awaited else None
 
-    def answer(self, situation: Situation, on_text: OnText | None = None) -> str:
+    def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:
         if self._is_blind(situation):
             return BlindPlanner(self.model, situation).answer(on_text)
         sheet = Worksheet(self.model, situation)

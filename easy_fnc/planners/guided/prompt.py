@@ -3,17 +3,17 @@
 from typing import Any
 
 from easy_fnc.backends import Message
-from easy_fnc.conversation import Turn
+from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, type_name, without_null
+from easy_fnc.json_data.values import shorten
 from easy_fnc.plan import Run
 from easy_fnc.plan.spelling import identifier, literal, program_lines
-from easy_fnc.planners.base import Situation, times_to_tell
+from easy_fnc.planners.base import TurnContext, times_to_tell
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import outcomes
-from easy_fnc.schemas import Schema, choices, fields, item_schema, type_name, without_null
+from easy_fnc.records.conversation import Turn
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.formats import abridged
-from easy_fnc.values import shorten
 
 _FORMS = {"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DDTHH:MM:SS"}
 
@@ -22,7 +22,7 @@ def message(role: str, content: str) -> Message:
     return {"role": role, "content": content}
 
 
-def worksheet_messages(template: Template, situation: Situation) -> list[Message]:
+def worksheet_messages(template: Template, situation: TurnContext) -> list[Message]:
     """Up to the request. The examples come first, so that one reading of them serves every toolbox."""
     say, turns = template.say, [*situation.history, situation.turn]
     messages, functions = [message("system", say("worksheet_system"))], template.data("worksheet_functions")

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from easy_fnc.conversation import outputs_of, results_of
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter
 from easy_fnc.plan.references import substitute
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.plan.suspects import Sources
-from easy_fnc.planners.base import Draft, Model, Situation
+from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import worksheet_messages
 from easy_fnc.planners.markup import defuse
+from easy_fnc.records.conversation import outputs_of, results_of
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import split_name
 
@@ -73,7 +73,7 @@ class Progress:
 
 
 class Worksheet:
-    def __init__(self, model: Model, situation: Situation) -> None:
+    def __init__(self, model: Prompter, situation: TurnContext) -> None:
         self.model, self.situation, self.toolbox = model, situation, situation.toolbox
         self.turns = [*situation.history, situation.turn]
         self.progress = Progress.read(situation.turn.notes.get("worksheet", {}))

@@ -12,14 +12,14 @@ from pydantic_core import from_json
 
 from easy_fnc.backends import Backend, Completion, Message, Prompt
 from easy_fnc.errors import CameraError, SetupError
+from easy_fnc.json_data.schemas import Schema, choices, fields, kinds, normalize, type_name
+from easy_fnc.json_data.values import shorten, to_json
 from easy_fnc.limits import Limits
 from easy_fnc.planners.markup import defuse
-from easy_fnc.provision import Setup, connect, installed_vision_model
+from easy_fnc.provision import DownloadDialog, connect, installed_vision_model
 from easy_fnc.provision.setup import DOWNLOAD_VARIABLE
-from easy_fnc.schemas import Schema, choices, fields, kinds, normalize, type_name
 from easy_fnc.tools.camera.pictures import Picture
 from easy_fnc.tools.camera.scene import Caption, Dimensions, Observation, Scene
-from easy_fnc.values import shorten, to_json
 
 _HOW_TO_GET_ONE = (
     "Get one with `ollama pull qwen3.5:4b`, or name one in EASY_FNC_VISION_MODEL, "
@@ -56,7 +56,7 @@ def _backend() -> Backend:
 
 
 def _open(name: str) -> Backend:
-    setup = Setup(download=bool(os.environ.get(DOWNLOAD_VARIABLE)))
+    setup = DownloadDialog(download=bool(os.environ.get(DOWNLOAD_VARIABLE)))
     return connect(name, setup, base_url=os.environ.get("EASY_FNC_VISION_BASE_URL"))
 
 

@@ -27,13 +27,13 @@ def merged(first: Schema, second: Schema) -> Schema:
 
 def normalize(schema: Any, root: Any = None) -> Schema:
     """Standard JSON schema with `$ref` inlined. A recursive or huge type is cut off, and allows more there."""
-    from easy_fnc.schema_documents import Document
+    from easy_fnc.json_data.documents import Document
 
     return Document(schema if root is None else root).inlined(schema)
 
 
 def follow(root: Any, pointer: str) -> Any:
-    from easy_fnc.schema_documents import Document
+    from easy_fnc.json_data.documents import Document
 
     return Document(root).target(pointer)
 

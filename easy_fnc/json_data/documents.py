@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from easy_fnc.errors import ToolboxError
-from easy_fnc.schemas import PYTHON_NAMES, Schema, from_type_name, merged
+from easy_fnc.json_data.schemas import PYTHON_NAMES, Schema, from_type_name, merged
 
 LATER = "x-later"  # the keyword that stands for a part which has not been resolved yet
 

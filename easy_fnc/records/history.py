@@ -15,15 +15,15 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from easy_fnc.conversation import Conversation, Listener, Turn
+from easy_fnc.common.files import home_dir, open_private
 from easy_fnc.errors import EasyFncError, suggest
-from easy_fnc.files import home_dir, open_private
+from easy_fnc.json_data.values import to_json
 from easy_fnc.plan import Call, Run, Step
 from easy_fnc.plan.entries import Computed, read_entry, to_dicts, walk
 from easy_fnc.plan.maps import MAP_FUNCTION
 from easy_fnc.plan.references import references_in
 from easy_fnc.plan.saving import as_written
-from easy_fnc.values import to_json
+from easy_fnc.records.conversation import Conversation, Listener, Turn
 
 FORMAT = 2
 _NOTE = "saved_as"  # in a turn's notes: its name in the file

@@ -22,7 +22,7 @@ def cache_dir() -> Path:
 
 def shipped(name: str) -> Path:
     """A file from the top of the repository. A wheel carries its copy inside the package."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
 
 

@@ -1,0 +1,1 @@
+"""What happened in a conversation, in memory and on disk."""
