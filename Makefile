@@ -4,7 +4,7 @@ BIN = .venv/bin
 .PHONY: chat test test-model test-transformers bench fuzz
 
 chat: .venv/.product
-	@echo "make chat passes --yes: Ollama and a model (about 3.4 GB) are downloaded if you have none."
+	@echo "make chat passes --yes: Ollama and a model (3.4 to 6.2 GB) are downloaded if you have none."
 	@$(BIN)/python main.py --yes $(ARGS)
 
 test: .venv/.dev

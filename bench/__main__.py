@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from bench import bfcl, nestful, overhead, peers, report
+from bench import bfcl, nestful, overhead, peers, recording, report
 from easy_fnc import Agent, Toolbox
 from easy_fnc.backends import Backend
 from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate, load_tasks
@@ -92,7 +92,7 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead"]
+    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "record"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
     parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
@@ -107,6 +107,8 @@ def main() -> None:
     tasks = [task for at, task in enumerate(listed) if (at + toolboxes.index(task.toolbox)) % options.every == 0]
     if options.part == "compare":
         compare(tasks, options.only)
+    elif options.part == "record":
+        recording.record(model())
     elif options.part == "overhead":
         print(*(f"| {what} | {figure} |" for what, figure in overhead.measure()), sep="\n")
     elif options.part == "bfcl":

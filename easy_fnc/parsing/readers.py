@@ -70,7 +70,7 @@ class Readers:
         try:
             plain.python()
             plain.cursor.expect(r"(?:[\s;.}]|(?:#|//)[^\n]*(?=\n|\Z))*\Z", "the end")
-            if plain.takes_parts:
+            if plain.takes_parts or re.search(r"\.__\w+__", text):
                 raise Unreadable
         except Unreadable:
             plain.calls = compile_program(text, self.toolbox, self.known)

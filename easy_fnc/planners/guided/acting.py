@@ -16,7 +16,7 @@ from easy_fnc.plan.spelling import call_text, literal
 from easy_fnc.plan.suspects import Sources
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import READY, Lookups, Stuck
-from easy_fnc.planners.guided.matching import is_among, listed_in
+from easy_fnc.planners.guided.matching import is_among, listed_in, overlooked_word
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet, in_words
 from easy_fnc.toolbox.names import is_identifier, is_locator
@@ -52,11 +52,7 @@ class Acting:
             # Started with a word, or the model writes the condition as code before it has looked.
             start = f"{sheet.text}\nFind {slot.name}:{'' if slot.parameter else ' if'}"
             slot.wanted = slot.wanted or sheet.oracle.write(start, max_tokens=40).text.strip()
-            # Where the model's words for a group are not the user's, they may have lost a restriction.
-            is_reworded = slot.wanted.startswith(_EACH) and not is_among(slot.wanted.removeprefix(_EACH), sheet.request)
-            sheet.add(
-                f"Find {slot.name}: {slot.wanted}" + f" (I said: {' '.join(sheet.request.split())})" * is_reworded
-            )
+            sheet.add(f"Find {slot.name}: {slot.wanted}")
         if slot.name in sheet.progress.lines:
             source = sheet.progress.lines.pop(slot.name)
             if not sheet.text.rpartition("\n")[2].startswith("Error: "):
@@ -98,7 +94,17 @@ class Acting:
         is_written = not any(name in source for name in sheet.values) and "(" not in source
         if (is_written or is_locator(slot.parameter)) and not all(map(self._is_founded, leaves(items))):
             raise Stuck
-        slot.is_many = isinstance(value, list) and "array" not in takes
+        return self._accept_items(slot, source, items, isinstance(value, list) and "array" not in takes)
+
+    def _accept_items(self, slot: Slot, source: str, items: list[Any], is_many: bool) -> Draft | None:
+        sheet, slot.is_many = self.sheet, is_many
+        used = " ".join([source, *sheet.progress.lines.values(), to_text(self.goal.params)])
+        overlooked = overlooked_word(sheet.request, used, items, sheet.sources.results) if items[1:] else ""
+        if overlooked and not self.goal.is_doubtful:
+            self.goal.is_doubtful = True
+            self._again(f'the request also says "{overlooked}". Filter by that too')
+            return None
+        self.goal.is_doubtful = bool(overlooked)
         if slot.is_many and items[1:] and not self._means_all(slot):
             labels = labels_for([{"id": items}], sheet.sources.results)
             listed = [labels.get(to_text(item), to_text(item)) for item in items[:_MOST_SHOWN]]
@@ -169,6 +175,8 @@ class Acting:
         before = sheet.turns[-2].notes.get("worksheet", {}).get("doubted") if sheet.turns[1:] else None
         if before == [call_text(step.name, step.params) for step in steps]:
             return sheet.aside("probe_agreement", sheet.situation.turn.request).share("Yes", "No") > AGREED
+        if self.goal.is_doubtful:
+            return False
         function = describe(sheet.toolbox[self.goal.function])
         return sheet.aside("probe_call", sheet.request, function, self._in_words(steps)).share("Yes", "No") > AGREED
 

@@ -1,53 +1,48 @@
-"""Dates. The model says what kind of date is meant, and code does the calendar arithmetic."""
+"""Dates. A small model lands near the day that is meant, and code does the calendar arithmetic from there."""
 
 import re
-from contextlib import suppress
 from datetime import date, timedelta
 
-from easy_fnc.plan.suspects import numbers
-from easy_fnc.planners.guided.oracle import ANSWER
-from easy_fnc.planners.guided.worksheet import Worksheet, in_words
+from easy_fnc.plan.suspects import numbers, words
+from easy_fnc.planners.guided.worksheet import Worksheet
 
-_DATE = re.compile(r"(?:\d{4}|YYYY)-(?:\d\d|MM)-(\d\d|DD)")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_DATE = re.compile(r"(?:\d{4}|YYYY)-(?:\d\d|MM)-(?:\d\d|DD)")
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_NEAR = 3  # days
 
 
 def is_date(value: object) -> bool:
     return isinstance(value, str) and bool(_DATE.match(value))
 
 
-def worked_out(sheet: Worksheet, parameter: str, written: str) -> str | None:
+def worked_out(sheet: Worksheet, written: str) -> str | None:
     """The date that the request means, where the model wrote `written`. A time of day after it is kept."""
-    found, now = _DATE.match(written), sheet.situation.turn.at
-    assert found and now
-    today, rest, said = now.date(), written[found.end() :], numbers(sheet.request)
-    if found[0] in (today.isoformat(), *_ISO.findall(sheet.sources.said)) or sheet.sources.is_result(found[0]):
+    assert sheet.situation.turn.at
+    today, said = sheet.situation.turn.at.date(), numbers(sheet.request)
+    try:
+        guess = date.fromisoformat(written[:10])
+    except ValueError:
+        return None
+    if written[:10] in sheet.sources.said:
         return written
-    with suppress(ValueError):
-        day = date.fromisoformat(found[0])
-        if day.day in said and (day.year in said or abs(day - today).days < 366):
+    weekdays = [at for at, name in enumerate(_WEEKDAYS) if name.lower() in words(sheet.request)]
+    is_spelt_out = guess.day in said and (guess.year in said or abs(guess - today).days < 366)
+    if not weekdays:
+        if is_spelt_out or abs(guess - today).days < 2 or sheet.sources.is_result(written[:10]):
             return written
-    probe = sheet.aside("probe_date", sheet.request, in_words(parameter))
-    # The quote starts with a word of the request, or the model would copy an example.
-    first = probe.best(f'{ANSWER} "', dict.fromkeys(re.findall(r"\w+", sheet.request)[:80] or ["?"]))
-    words = first + probe.write(f'{ANSWER} "{first}', ('"', "\n"), 8).text
-    start = f'{ANSWER} "{words}" ='
-    kind = probe.best(start, (" shift(", " coming(", " past(", " on("))[1:-1]
-    meant = _day(kind, probe.write(f"{start} {kind}", (")", "\n"), 16).text, today)
-    return f"{meant.isoformat()}{rest}" if meant else None
+        # It may be named in another language.
+        named, share = next(iter(sheet.aside("probe_weekday", sheet.request).verdict((*_WEEKDAYS, "None")).items()))
+        weekdays = [_WEEKDAYS.index(named)] if named in _WEEKDAYS and share > 1 / 2 else []
+    return f"{nearest_meant(guess, today, weekdays, said).isoformat()}{written[10:]}"
 
 
-def _day(kind: str, arguments: str, today: date) -> date | None:
-    figures = [int(figure) for figure in re.findall(r"-?\d{1,5}", arguments)]
-    weekday = next((at for at, name in enumerate(_WEEKDAYS) if name in arguments.lower()), None)
-    with suppress(ValueError, IndexError, OverflowError):
-        if kind == "shift":
-            return today + timedelta(figures[0])
-        if kind == "on":
-            return today.replace(month=figures[0], day=figures[1])
-        if weekday is not None and kind == "coming":
-            return today + timedelta((weekday - today.weekday()) % 7)
-        if weekday is not None:
-            return today - timedelta((today.weekday() - weekday) % 7 or 7)
-    return None
+def nearest_meant(guess: date, today: date, weekdays: list[int], said: set[float]) -> date:
+    """On the guess's side of today: the nearest such weekday, or else so many days or weeks away as was said."""
+    side = -1 if guess < today else 1
+    if weekdays:
+        around = (guess + timedelta(days) for days in range(-7, 8))
+        days = [day for day in around if day.weekday() in weekdays and (day < today) == (guess < today)]
+    else:
+        counted = (today + timedelta(side * count * unit) for count in said if count < 1000 for unit in (1, 7) if count.is_integer())
+        days = [day for day in counted if abs(day - guess).days <= _NEAR]
+    return min(days, key=lambda day: abs(day - guess), default=guess)

@@ -160,7 +160,7 @@ class Lookups:
                 continue
             value = argument.value
             if dates.is_date(value):
-                argument.value = dates.worked_out(sheet, parameter, str(value)) or value
+                argument.value = dates.worked_out(sheet, str(value)) or value
             elif is_locator(parameter) and sheet.sources.is_result(value):
                 self._check_chosen(value)
             elif is_locator(parameter) and not self._is_given(value, parameter):

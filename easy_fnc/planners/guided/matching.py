@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from easy_fnc.json_data.values import jsonable, leaves
+from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.suspects import words
 
 _SAME_START = 5  # letters; enough to pass over the endings of words
@@ -29,6 +29,24 @@ def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
         return len(said & _keys(" ".join(str(cell) for cell in leaves(jsonable(candidate)) if isinstance(cell, str))))
 
     return all(shared(row) > shared(other) for other in rows if other is not row)
+
+
+def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) -> str:
+    """A word of the request that would tell the chosen rows apart, and that the code which chose them never used."""
+    tables = (rows for rows in reversed(jsonable(results)) if isinstance(rows, list))
+    wanted = {to_text(value) for value in chosen}
+    picked = ([row for row in rows if isinstance(row, dict) and wanted & {*map(to_text, row.values())}] for rows in tables)
+    rows = next(filter(None, picked), [])
+    cells = [[_keys(cell) for cell in row.values() if isinstance(cell, str)] for row in rows]
+    taken = _keys(used)
+    for word in dict.fromkeys(words(request)):
+        if len(word) < _SAME_START - 1 or not word.isalpha() or (key := word[:_SAME_START]) in taken:
+            continue
+        holding = [row for row in cells if any(key in cell for cell in row)]
+        # In one row's title, a word may be there by chance.
+        if len(holding) < len(rows) and (holding[1:] or any({key} in row for row in holding)):
+            return word
+    return ""
 
 
 def shorter_searches(text: str) -> list[str]:

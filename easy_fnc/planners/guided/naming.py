@@ -194,7 +194,7 @@ class _Arguments:
     def _value(self, name: str, value: Any, text: str, reply: Completion) -> None:
         sheet, is_required = self.sheet, name in self.tool.required
         if dates.is_date(value):
-            value = dates.worked_out(sheet, name, value)
+            value = dates.worked_out(sheet, value)
             is_founded = value is not None
         elif isinstance(value, str) and (gaps := [g for g in _GAP.finditer(value) if g[0] not in sheet.sources.said]):
             return self._text_with_gaps(name, value, gaps)

@@ -44,6 +44,7 @@ class Goal:
     missing: list[str] = field(default_factory=list)
     is_issued: bool = False
     is_mended: bool = False
+    is_doubtful: bool = False  # its rows were chosen without a word of the request that tells them apart
     is_over: bool = False
 
 
