@@ -12,7 +12,8 @@ from easy_fnc.evaluation import AgentAttempts, Task, load_tasks, score
 
 _HERE = Path(__file__).parent
 RECORDING = _HERE.parent / "tests/data/recorded-replies.jsonl"
-TASKS = [task for name in ("tasks", "reported") for task in load_tasks(_HERE / f"real/{name}.jsonl")]
+_FILES = ("real/tasks.jsonl", "real/reported.jsonl", "chains/tasks.jsonl")
+TASKS = [task for name in _FILES for task in load_tasks(_HERE / name)]
 NOW = datetime(2026, 12, 26, 12)  # for the tasks that name no time
 _UNLIKELIEST = -7.0  # log-probability; rarer tokens would triple the file
 
@@ -41,7 +42,12 @@ def _recorded(task: Task, live: Backend) -> dict:
     backend = Recorded({}, live)
     attempt = AgentAttempts(lambda _: Agent(Toolbox.from_file(task.toolbox), backend, approve=lambda _: True, now=NOW))
     outcome = attempt(task)
-    return {"id": task.id, "passed": not score(task, outcome).problems, "calls": outcome.calls, "replies": backend.replies}
+    return {
+        "id": task.id,
+        "passed": not score(task, outcome).problems,
+        "calls": outcome.calls,
+        "replies": backend.replies,
+    }
 
 
 def record(live: Backend) -> None:

@@ -1,22 +1,27 @@
-"""Whole turns on the starter model: make test-model."""
+"""Whole turns on a real model: make test-model. EASY_FNC_MODEL=starter tries that one, in about twice the time."""
 
 import json
+import os
 from pathlib import Path
 
+import httpx
 import pytest
+from huggingface_hub import hf_hub_download
 from support import ROOT, fake_ollama, live_stream, write_stream
+from tokenizers import Tokenizer
 
 from easy_fnc import Agent, Toolbox
 from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 
 pytestmark = pytest.mark.starter
+NAME = os.environ.get("EASY_FNC_MODEL", "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct")
 CAPTURE, LOOK = "capture_youtube_live_frame_and_save", "ask_gpt4v_about_image_file"
 
 
 @pytest.fixture(scope="module")
 def starter(ollama_url):
-    return connect(STARTER, DownloadDialog(download=True), base_url=ollama_url)
+    return connect(NAME, DownloadDialog(download=True), base_url=ollama_url)
 
 
 @pytest.fixture
@@ -28,6 +33,16 @@ def agent(starter, monkeypatch, tmp_path):
         monkeypatch.setenv("EASY_FNC_CAMERA_HOSTS", "127.0.0.1")
         monkeypatch.setenv("OLLAMA_HOST", options[-1])
         yield Agent(Toolbox.from_file(ROOT / "functions.py"), starter)
+
+
+def test_the_import_counts_tokens_as_the_models_own_tokenizer_does(starter, ollama_url):
+    text = 'r1 = find("Però, 東京!")\n  # 1234567.5\tdon\'t  [x["id"] for x in r1]\n\n'
+    repo = (STARTER if NAME == "starter" else NAME).removeprefix("hf:")
+    tokens = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json")).encode(text, add_special_tokens=False).ids
+    options = {"num_predict": 1, "num_ctx": starter.info.context}
+    body = {"model": starter.info.name, "prompt": text, "raw": True, "stream": False, "options": options}
+    counted = httpx.post(f"{ollama_url}/api/generate", json=body, timeout=300, trust_env=False).json()
+    assert counted["prompt_eval_count"] == len(tokens)
 
 
 def test_the_main_job(agent):

@@ -8,7 +8,7 @@ from typing import Any
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, to_text
 from easy_fnc.plan.calls import Approval, Step
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import is_identifier
+from easy_fnc.toolbox.names import is_identifier, is_locator
 
 Approve = Callable[[Approval], bool | Awaitable[bool]]
 
@@ -66,7 +66,7 @@ def labels_for(items: Iterable[dict[str, Any]], results: Iterable[Any], with_fig
     for record in _records(jsonable(list(results)) if wanted else []):
         own = next((to_text(value) for key, value in record.items() if is_identifier(key)), None)
         if own in wanted and own not in labels:
-            facts = [v for k, v in record.items() if not is_identifier(k) and type(v) in (str, int, float)]
+            facts = [v for k, v in record.items() if not is_locator(k) and type(v) in (str, int, float)]
             name = next((value for value in facts if isinstance(value, str) and value[:1].isalpha()), "")
             figure = next((value for value in facts if not isinstance(value, str)), "")
             if label := ", ".join(filter(None, [shorten(name, 60), str(figure) * with_figure])):

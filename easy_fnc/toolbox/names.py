@@ -4,6 +4,7 @@ import re
 
 _IDENTIFYING = frozenset({"id", "ids", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
 _LOCATING = frozenset({"address", "email", "phone", "path", "url", "iban", "code"})
+_SHAPES = {"path": r"[\w~./-]+\.[^\W\d]\w{1,4}|[~.]?/[\w./-]+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
 
 
 def split_name(name: str) -> list[str]:
@@ -19,3 +20,10 @@ def is_identifier(name: str) -> bool:
 def is_locator(name: str) -> bool:
     """An identifier, or an address of any kind: a value that is of no use unless it is exact."""
     return is_identifier(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
+
+
+def spelt_out(name: str, text: str) -> list[str]:
+    """The words of the text that have the shape of this parameter, if it is a path, a URL or a mail address."""
+    shape = _SHAPES.get("".join(split_name(name)[-1:]))
+    pieces = (piece.strip("\"'`()").rstrip(".,;:?!") for piece in text.split())
+    return [piece for piece in pieces if shape and re.fullmatch(shape, piece)]

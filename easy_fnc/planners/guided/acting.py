@@ -15,7 +15,7 @@ from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import call_text, literal
 from easy_fnc.plan.suspects import Sources
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.lookups import READY, Lookups, Stuck
+from easy_fnc.planners.guided.lookups import READY, Idle, Lookups, Stuck
 from easy_fnc.planners.guided.matching import is_among, listed_in, overlooked_word
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet, in_words
@@ -61,8 +61,15 @@ class Acting:
         if not sheet.sources.results:
             return lookups.line(name, must_call=True)
         chances = sheet.oracle.chances(f"{sheet.text}\n>>>", [f" {slot.name}", f" {name}"])
-        is_due = lookups.has_computed_enough() or chances[f" {slot.name}"] > READY * sum(chances.values())
-        return lookups.line(slot.name if is_due else name)
+        stopping, going_on = chances[f" {slot.name}"], chances[f" {name}"]
+        if lookups.has_computed_enough() or going_on < READY or lookups.is_done_looking(name, stopping, going_on):
+            return lookups.line(slot.name)
+        try:
+            return lookups.line(name, may_give_up=True)
+        except Idle as idle:  # it may have turned to the effect, with the value in its place
+            argument = "" if slot.is_part else idle.arguments.get((self.goal.function, slot.parameter))
+            draft = lookups.try_line(slot.name, argument) if argument else None
+            return draft if slot.name in sheet.progress.lines else lookups.line(slot.name)
 
     def _accept(self, slot: Slot, source: str) -> Draft | None:
         """The model has set the slot's variable. See that it holds what the parameter takes."""

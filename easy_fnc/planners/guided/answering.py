@@ -7,7 +7,7 @@ from easy_fnc.backends import OnText
 from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.plan.suspects import numbers, words
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.lookups import READY, Idle, Lookups, Stuck
+from easy_fnc.planners.guided.lookups import Idle, Lookups, Stuck
 from easy_fnc.planners.guided.naming import TALK
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import restore
@@ -28,6 +28,12 @@ class Answering:
         try:
             while progress.kind != TALK and not progress.is_answer_due:
                 has_looked = any(step.ok and not step.effects for step in sheet.situation.turn.steps)
+                if (
+                    has_looked
+                    and self._is_call_owed()
+                    and (draft := lookups.line(lookups.fresh_name(), must_call=True))
+                ):
+                    return draft
                 if (is_tried := self._is_ready(has_looked)) and self._answered():
                     break
                 try:
@@ -44,6 +50,13 @@ class Answering:
                 self._answered()
         progress.is_answer_due = True
         return sheet.draft([]) if progress.unsent else None
+
+    def _is_call_owed(self) -> bool:
+        """Whether a function that the model named has not run. Each gets one more chance."""
+        progress, used = self.sheet.progress, {step.name for step in self.sheet.situation.turn.steps}
+        owed = [name for name in progress.expected if name not in used]
+        progress.expected = owed[1:]
+        return bool(owed)
 
     def _answered(self) -> bool:
         if is_founded := self._is_founded(text := self._write()):
@@ -64,8 +77,10 @@ class Answering:
         if not sheet.sources.results or (sheet.situation.must_call and not has_looked):
             return False
         chances = sheet.oracle.chances(f"{sheet.text}\n", ("Answer", ">>>"))
-        # Without a fresh look, the answer rests on earlier turns.
-        return chances["Answer"] > (READY if has_looked else 1 / 2) * sum(chances.values())
+        if not has_looked:  # the answer would rest on earlier turns
+            return chances["Answer"] > chances[">>>"]
+        lookups = Lookups(sheet)
+        return lookups.is_done_looking(lookups.fresh_name(), chances["Answer"], chances[">>>"])
 
     def _write(self, on_text: OnText | None = None) -> str:
         sheet = self.sheet
@@ -100,10 +115,9 @@ class Answering:
         if progress.kind == TALK:
             parts.append(self._write(None if parts else stream))
         elif not progress.said:
-            found = [value for name, value in sheet.values.items() if name in progress.lines]
-            parts.append(
-                restore(sheet.say("say_found", shown(found[-1], sheet.situation.result_chars) if found else ""))
-            )
+            looked = [name for name in progress.lines if name in sheet.values][-1:]
+            found = (f"{progress.lines[n]} = {shown(sheet.values[n], sheet.situation.result_chars)}" for n in looked)
+            parts.append(restore(sheet.say("say_found", next(found, ""))))
         if stream:
             stream.finish("\n".join(parts))
         return "\n".join(parts)

@@ -43,6 +43,12 @@ def nearest_meant(guess: date, today: date, weekdays: list[int], said: set[float
         around = (guess + timedelta(days) for days in range(-7, 8))
         days = [day for day in around if day.weekday() in weekdays and (day < today) == (guess < today)]
     else:
-        counted = (today + timedelta(side * count * unit) for count in said if count < 1000 for unit in (1, 7) if count.is_integer())
+        counted = (
+            today + timedelta(side * count * unit)
+            for count in said
+            if count < 1000
+            for unit in (1, 7)
+            if count.is_integer()
+        )
         days = [day for day in counted if abs(day - guess).days <= _NEAR]
     return min(days, key=lambda day: abs(day - guess), default=guess)

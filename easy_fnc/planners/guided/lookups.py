@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -16,12 +17,19 @@ from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import identifier, literal
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
-from easy_fnc.planners.guided.matching import as_spelt_in, is_among, is_singled_out, listed_in, shorter_searches
-from easy_fnc.planners.guided.worksheet import Worksheet
+from easy_fnc.planners.guided.matching import (
+    as_shaped_in,
+    as_spelt_in,
+    is_among,
+    is_singled_out,
+    listed_in,
+    shorter_searches,
+)
+from easy_fnc.planners.guided.worksheet import Worksheet, in_words
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, shown
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import is_identifier, is_locator
+from easy_fnc.toolbox.names import is_identifier, is_locator, spelt_out
 
 READY = 0.15  # a small model would look for ever, so it stops once it gives stopping this much of a chance
 _MOST_MENDS = 3
@@ -38,12 +46,18 @@ class Stuck(Exception):
 class Idle(Exception):
     """The model has nothing more to look up: it repeats itself, or turns to an effect."""
 
+    def __init__(self, arguments: dict[tuple[str, str], str]) -> None:
+        self.arguments = arguments  # as code, by the effect's name and parameter
 
+
+@dataclass(eq=False)
 class _Unusable(Exception):
-    """The line must be written again. With `table`, as a choice among that variable's rows."""
+    """The line must be written again."""
 
-    def __init__(self, table: str = "", function: str = "", is_idle: bool = False) -> None:
-        self.table, self.function, self.is_idle = table, function, is_idle
+    table: str = ""  # as a choice among this variable's rows
+    function: str = ""  # without this one
+    instead: str = ""  # as this call
+    idle: Idle | None = None
 
 
 @dataclass
@@ -60,6 +74,16 @@ class Lookups:
         last = jsonable(self.sheet.values.get(lines[-1].partition(" = ")[0])) if lines else None
         return len(lines) > 1 or (isinstance(last, list) and not is_table(last))
 
+    def is_done_looking(self, name: str, stopping: float, going_on: float) -> bool:
+        """From the model's chances of each. It is stopped early, unless it would rather call a function."""
+        if stopping >= going_on or stopping <= READY * (stopping + going_on):
+            return stopping >= going_on
+        return sum(self.sheet.rank(f"{self.sheet.text}\n>>> {name} =", self._unused()).values()) < 1 / 2
+
+    def _unused(self) -> list[Tool]:
+        used = {step.name for step in self.sheet.situation.turn.steps}
+        return [tool for tool in self.sheet.readers if tool.name not in used]
+
     def line(self, name: str, must_call: bool = False, may_give_up: bool = False) -> Draft | None:
         """Have the model set the variable. A line that calls a function comes back as a plan to run."""
         sheet, progress = self.sheet, self.sheet.progress
@@ -73,11 +97,13 @@ class Lookups:
                     raise _Unusable
                 return self.take(name, f"{opening}{reply.text}".strip())
             except _Unusable as unusable:
-                if may_give_up and unusable.is_idle:
-                    raise Idle from None
+                if may_give_up and unusable.idle:
+                    raise unusable.idle from None
                 progress.setbacks += 1
                 avoided.add(unusable.function)
                 name = name if re.fullmatch(r"r\d+", name) else self.fresh_name()
+                if unusable.instead and (draft := self.try_line(name, unusable.instead)):
+                    return draft
                 opening = self._pick(name, unusable.table) if unusable.table else self._reader(name, avoided)
 
     def _reader(self, name: str, avoided: set[str]) -> str:
@@ -86,21 +112,33 @@ class Lookups:
         able = [t for t in sheet.readers if t.name not in avoided and (t.properties or identifier(t.name) not in done)]
         if not sheet.sources.results and not re.search(r"\d", sheet.sources.said):  # no id can be at hand
             able = [tool for tool in able if not any(map(is_identifier, tool.required))] or able
+        if not sheet.situation.turn.steps:  # what the request spells out need not be searched for
+            able = [tool for tool in able if self._is_addressed(tool)] or able
         if not able:
             raise Stuck
         tool = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able))) if able[1:] else able[0]
         assert isinstance(tool, Tool)
         return f" {identifier(tool.name)}"
 
+    def _is_addressed(self, tool: Tool) -> bool:
+        taken = list(leaves([goal.params for goal in self.sheet.progress.goals]))
+        found = [value for name in tool.required for value in spelt_out(name, self.sheet.request)]
+        return any(value not in taken for value in found)
+
     def _pick(self, name: str, table: str) -> str:
         options = _PICKS[:2] if "[x" in self.sheet.progress.lines.get(table, "") else _PICKS  # one filter is enough
         way = self.sheet.oracle.best(f"{self.sheet.text}\n>>> {name} =", options)
         return f" [x for x in {table} if" if way == " [x" else f"{way}{table}, key=lambda x:"
 
+    def try_line(self, name: str, written: str) -> Draft | None:
+        with suppress(_Unusable):
+            return self.take(name, written)
+        return None
+
     def take(self, name: str, written: str) -> Draft | None:
         sheet, progress = self.sheet, self.sheet.progress
         try:
-            tree = as_spelt_in(sheet.sources.results, parse(written, "eval").body)
+            tree = as_spelt_in(sheet.sources.results, as_shaped_in(sheet.values, parse(written, "eval").body))
         except SyntaxError:
             raise _Unusable(function=written.partition("(")[0]) from None
         tools = function_names(sheet.toolbox)
@@ -113,12 +151,12 @@ class Lookups:
         self._check_direction(tree)
         source, first = ast.unparse(tree), called[0][1].name if called else ""
         if source in progress.lines.values() and (called or re.fullmatch(r"r\d+", name)):
-            raise _Unusable(function=first, is_idle=True)
+            raise _Unusable(function=first, idle=Idle({}))
         read = [
             sheet.values[node.id] for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in sheet.values
         ]
         if read and not called and re.fullmatch(r"r\d+", name) and all(value == [] for value in jsonable(read)):
-            raise _Unusable(is_idle=True)  # nothing can come of an empty list
+            raise _Unusable(idle=Idle({}))  # nothing can come of an empty list
         try:
             calls = sheet.compiled([f"{name} = {source}"])
             rehearsed = sheet.rehearse(calls).run
@@ -151,11 +189,17 @@ class Lookups:
     def _check_call(self, node: ast.Call, tool: Tool) -> None:
         """Only what reads may be called here, and never with an identifier from nowhere."""
         sheet = self.sheet
-        if tool.effects:
-            raise _Unusable(is_idle=True)
         node.keywords = [keyword for keyword in node.keywords if not self._narrows_unasked(keyword, tool)]
         given = [*zip(tool.properties, node.args, strict=False), *((k.arg or "", k.value) for k in node.keywords)]
+        if tool.effects:
+            raise _Unusable(idle=Idle({(tool.name, parameter): ast.unparse(value) for parameter, value in given}))
         for parameter, argument in given:
+            if (
+                isinstance(argument, ast.Name)
+                and not is_locator(parameter)
+                and (opener := self._opener(argument.id, tool))
+            ):
+                raise _Unusable(instead=f"{identifier(opener.name)}({argument.id})")
             if not isinstance(argument, ast.Constant) or argument.value is None:
                 continue
             value = argument.value
@@ -165,6 +209,21 @@ class Lookups:
                 self._check_chosen(value)
             elif is_locator(parameter) and not self._is_given(value, parameter):
                 raise _Unusable(function=tool.name)
+            elif parameter in tool.required and (source := self._described(value, tool)):
+                raise _Unusable(instead=f"{identifier(source.name)}()")
+
+    def _opener(self, variable: str, taker: Tool) -> Tool | None:
+        """The function that reads what the variable only points to, as a path does."""
+        value = self.sheet.values.get(variable)
+        able = (tool for tool in self._unused() if len(tool.required) == 1 and tool is not taker)
+        return next((t for t in able if isinstance(value, str) and spelt_out(t.required[0], value) == [value]), None)
+
+    def _described(self, value: Any, taker: Tool) -> Tool | None:
+        """The function whose result the value only speaks of, as "vet on duty" does of vet_on_duty()."""
+        if not isinstance(value, str) or self.sheet.sources.is_result(value):
+            return None
+        sources = (tool for tool in self._unused() if not tool.required and tool is not taker)
+        return next((tool for tool in sources if is_among(value, in_words(tool.name))), None)
 
     def _narrows_unasked(self, keyword: ast.keyword, tool: Tool) -> bool:
         """Whether it is an optional word from nowhere, such as status="any"."""

@@ -35,7 +35,9 @@ def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) ->
     """A word of the request that would tell the chosen rows apart, and that the code which chose them never used."""
     tables = (rows for rows in reversed(jsonable(results)) if isinstance(rows, list))
     wanted = {to_text(value) for value in chosen}
-    picked = ([row for row in rows if isinstance(row, dict) and wanted & {*map(to_text, row.values())}] for rows in tables)
+    picked = (
+        [row for row in rows if isinstance(row, dict) and wanted & {*map(to_text, row.values())}] for rows in tables
+    )
     rows = next(filter(None, picked), [])
     cells = [[_keys(cell) for cell in row.values() if isinstance(cell, str)] for row in rows]
     taken = _keys(used)
@@ -65,6 +67,24 @@ def listed_in(error: str) -> list[str]:
     tail = re.split(r"[:\[(] ?", error.rstrip(".])"))[-1]
     values = [re.sub(r"\A(?:or|and) ", "", part.strip()).strip("'\"") for part in tail.split(",")]
     return values if values[1:] and all(0 < len(value.split()) < 4 for value in values) else []
+
+
+def as_shaped_in(values: dict[str, Any], tree: ast.expr) -> ast.expr:
+    """The expression, mended where it mistakes a plain value, a record and a list of one for each other."""
+
+    class Mender(ast.NodeTransformer):
+        def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+            self.generic_visit(node)
+            if not isinstance(node.value, ast.Name) or node.value.id not in values:
+                return node
+            held = jsonable(values[node.value.id])
+            if _is_text(node.slice) and isinstance(held, list) and len(held) == 1:
+                node.value = ast.Subscript(node.value, ast.Constant(0), ast.Load())
+            is_plain = _is_text(node.slice) and isinstance(held, str | int | float)
+            return node.value if is_plain or (isinstance(held, dict) and ast.unparse(node.slice) == "0") else node
+
+    mended: ast.expr = Mender().visit(tree)
+    return mended
 
 
 def as_spelt_in(results: Any, tree: ast.expr) -> ast.expr:

@@ -48,13 +48,16 @@ class Naming:
         change = chances[CHANGE] + chances[CONDITIONAL]
         is_conditional = chances[CONDITIONAL] > chances[CHANGE]
         head = f"Kind: {'conditional change' if is_conditional else 'change'}"
-        ranked = sheet.rank(f"{head}\nDo:", list(sheet.toolbox), _CANNOT) if change > POSSIBLE else {}
+        may_be_talk = chances[QUESTION] > chances[TALK] > 2 * POSSIBLE
+        ranked = sheet.rank(f"{head}\nDo:", list(sheet.toolbox), _CANNOT) if change > POSSIBLE or may_be_talk else {}
         cannot = ranked.pop(_CANNOT, 0)
         if change > 1 / 2 and cannot > SURE * (cannot + sum(ranked.values())):
             progress.kind, sheet.situation.turn.notes["wants_change"] = CHANGE, True
             sheet.add(f"{head}\nDo: {_CANNOT}")
             progress.said.append(sheet.say("say_cannot", False))
             return None
+        if change > 1 / 2:
+            ranked = self._past_the_lookups(head, ranked)
         effects = {tool: chance for tool, chance in ranked.items() if isinstance(tool, Tool) and tool.effects}
         # A question that is taken for a change still goes on to name a function that only reads.
         share = sum(effects.values()) / (sum(ranked.values()) or 1)
@@ -64,7 +67,8 @@ class Naming:
         if cannot > max(ranked.values(), default=0) and chances[TALK] > 2 * POSSIBLE:
             scores[TALK] += scores[QUESTION]  # no function holds the answer
         progress.kind = max(scores, key=scores.__getitem__)
-        if progress.kind == QUESTION and scores[CHANGE] > (1 - SURE) * (scores[CHANGE] + scores[QUESTION]):
+        is_close = scores[CHANGE] > (1 - SURE) * (scores[CHANGE] + scores[QUESTION])
+        if (progress.kind == QUESTION and is_close) or (progress.kind == CHANGE and share < 1 / 2):
             probe = sheet.aside("probe_kind", sheet.request, describe(max(effects, key=effects.__getitem__)))
             progress.kind = CHANGE if probe.share("Act", "Tell") > SURE else QUESTION
         sheet.situation.turn.notes["wants_change"] = progress.kind == CHANGE or (
@@ -76,6 +80,21 @@ class Naming:
             return None
         sheet.add(head)
         return self._goals(effects, is_conditional)
+
+    def _past_the_lookups(self, text: str, ranked: dict[Tool | str, float]) -> dict[Tool | str, float]:
+        """A request may name what to look up before it names its effect. Gives the ranking at that effect, if any."""
+        sheet, later = self.sheet, ranked
+        for label in ("Do:", "Then:", "Then:"):
+            first = next(iter(later), None)
+            if not isinstance(first, Tool) or first.effects:
+                break
+            if later[first] > SURE:
+                sheet.progress.expected.append(first.name)
+            text += f"\n{label} {identifier(first.name)}"
+            text += sheet.oracle.write(text, max_tokens=60).text
+            later = sheet.rank(f"{text}\nThen:", list(sheet.toolbox), _END)
+        first = next(iter(later), None)
+        return later if isinstance(first, Tool) and first.effects and later[first] > sum(later.values()) / 2 else ranked
 
     def _goals(self, effects: dict[Tool, float], is_conditional: bool) -> Draft | None:
         sheet, progress = self.sheet, self.sheet.progress

@@ -56,6 +56,7 @@ class Progress:
     kind: str = ""
     goals: list[Goal] = field(default_factory=list)
     wants_answer: bool = False
+    expected: list[str] = field(default_factory=list)  # functions that only read, named before looking
     is_answer_due: bool = False
     runs_read: int = 0
     awaited: str = ""  # the variable that the plan under way sets

@@ -1,0 +1,46 @@
+"""What the guided planner's code settles without the model."""
+
+import ast
+
+import pytest
+
+from easy_fnc.planners.guided.matching import as_shaped_in, overlooked_word
+from easy_fnc.toolbox.names import spelt_out
+
+VALUES = {"code": "AP-1", "record": {"id": 7}, "one": [{"id": 7}], "two": [{"id": 7}, {"id": 8}]}
+LAMPS = [{"id": "a", "room": "porch"}, {"id": "b", "room": "porch"}, {"id": "c", "room": "attic"}]
+
+
+@pytest.mark.parametrize(
+    ("written", "mended"),
+    [
+        ("f(code['id'])", "f(code)"),
+        ("record[0]['id']", "record['id']"),
+        ("one['id']", "one[0]['id']"),
+        ("two['id']", "two['id']"),
+        ("code[0]", "code[0]"),
+        ("other['id']", "other['id']"),
+    ],
+)
+def test_a_mistaken_shape_is_mended_only_where_one_reading_is_possible(written, mended):
+    assert ast.unparse(as_shaped_in(VALUES, ast.parse(written, mode="eval").body)) == mended
+
+
+@pytest.mark.parametrize(
+    ("parameter", "request_", "found"),
+    [
+        ("path", "what is in 'plan.md'?", ["plan.md"]),
+        ("filePath", "list ~/work and /etc/hosts.", ["~/work", "/etc/hosts"]),
+        ("path", "pay 23.40, e.g. for tea and/or cake", []),
+        ("email", "who is lee@example.org?", ["lee@example.org"]),
+        ("url", "open https://example.org/a", ["https://example.org/a"]),
+        ("topic", "what is in plan.md", []),
+    ],
+)
+def test_a_locator_is_known_by_its_shape(parameter, request_, found):
+    assert spelt_out(parameter, request_) == found
+
+
+@pytest.mark.parametrize(("chosen", "word"), [("abc", "porch"), ("ab", "")])
+def test_a_word_that_tells_the_chosen_rows_apart(chosen, word):
+    assert overlooked_word("dim the porch ones", "[x['id'] for x in r1]", list(chosen), [LAMPS]) == word
