@@ -25,5 +25,5 @@ def is_locator(name: str) -> bool:
 def spelt_out(name: str, text: str) -> list[str]:
     """The words of the text that have the shape of this parameter, if it is a path, a URL or a mail address."""
     shape = _SHAPES.get("".join(split_name(name)[-1:]))
-    pieces = (piece.strip("\"'`()").rstrip(".,;:?!") for piece in text.split())
+    pieces = (piece.lstrip("\"'`(").rstrip("\"'`).,;:?!") for piece in text.split())
     return [piece for piece in pieces if shape and re.fullmatch(shape, piece)]

@@ -15,6 +15,7 @@ LAMPS = [{"id": "a", "room": "porch"}, {"id": "b", "room": "porch"}, {"id": "c",
     ("written", "mended"),
     [
         ("f(code['id'])", "f(code)"),
+        ("code[0]['id']", "code"),
         ("record[0]['id']", "record['id']"),
         ("one['id']", "one[0]['id']"),
         ("two['id']", "two['id']"),
@@ -41,6 +42,6 @@ def test_a_locator_is_known_by_its_shape(parameter, request_, found):
     assert spelt_out(parameter, request_) == found
 
 
-@pytest.mark.parametrize(("chosen", "word"), [("abc", "porch"), ("ab", "")])
+@pytest.mark.parametrize(("chosen", "word"), [("abc", ("porch", "room")), ("ab", None)])
 def test_a_word_that_tells_the_chosen_rows_apart(chosen, word):
     assert overlooked_word("dim the porch ones", "[x['id'] for x in r1]", list(chosen), [LAMPS]) == word

@@ -86,6 +86,8 @@ class Acting:
             return None
         takes = set() if slot.is_part else kinds(sheet.toolbox[self.goal.function].properties.get(slot.parameter, {}))
         items = value if isinstance(value, list) else [value]
+        if not items and self.goal.is_doubtful:  # the filter that was written again may be at fault
+            raise Stuck
         if not items or value is None:
             sheet.progress.said.append(sheet.say("say_no_match", self.goal.function, slot.wanted))
             self.goal.is_over = True
@@ -106,10 +108,10 @@ class Acting:
     def _accept_items(self, slot: Slot, source: str, items: list[Any], is_many: bool) -> Draft | None:
         sheet, slot.is_many = self.sheet, is_many
         used = " ".join([source, *sheet.progress.lines.values(), to_text(self.goal.params)])
-        overlooked = overlooked_word(sheet.request, used, items, sheet.sources.results) if items[1:] else ""
+        overlooked = overlooked_word(sheet.request, used, items, sheet.sources.results) if items[1:] else None
         if overlooked and not self.goal.is_doubtful:
             self.goal.is_doubtful = True
-            self._again(f'the request also says "{overlooked}". Filter by that too')
+            self._again('the request also says "{}". Filter by x["{}"] too'.format(*overlooked))
             return None
         self.goal.is_doubtful = bool(overlooked)
         if slot.is_many and items[1:] and not self._means_all(slot):
@@ -182,7 +184,7 @@ class Acting:
         before = sheet.turns[-2].notes.get("worksheet", {}).get("doubted") if sheet.turns[1:] else None
         if before == [call_text(step.name, step.params) for step in steps]:
             return sheet.aside("probe_agreement", sheet.situation.turn.request).share("Yes", "No") > AGREED
-        if self.goal.is_doubtful:
+        if self.goal.is_doubtful or self.goal.may_be_part:
             return False
         function = describe(sheet.toolbox[self.goal.function])
         return sheet.aside("probe_call", sheet.request, function, self._in_words(steps)).share("Yes", "No") > AGREED

@@ -99,7 +99,7 @@ class Answering:
             [*sheet.values.values(), *([step.params, step.result] for turn in sheet.turns for step in turn.steps)]
         )
         known = numbers(f"{sheet.sources.said} {sheet.situation.turn.at} {to_json(values)}")
-        known |= {len(value) for value in values if isinstance(value, list)}
+        known |= {len(value) for value in jsonable([*sheet.values.values()][-1:]) if isinstance(value, list)}
         known |= {round(number, places) for number in known for places in (0, 1, 2)}
         figures = re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?m)^\d+\. ", "", answer))
         if all(numbers(figure) & known for figure in figures):

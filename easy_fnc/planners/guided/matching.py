@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from statistics import mode
 from typing import Any
 
 from easy_fnc.json_data.values import jsonable, leaves, to_text
@@ -31,24 +32,25 @@ def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
     return all(shared(row) > shared(other) for other in rows if other is not row)
 
 
-def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) -> str:
-    """A word of the request that would tell the chosen rows apart, and that the code which chose them never used."""
+def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) -> tuple[str, str] | None:
+    """A word of the request that would tell the chosen rows apart, and that the code which chose them never used.
+    It comes with the field that holds it most often."""
     tables = (rows for rows in reversed(jsonable(results)) if isinstance(rows, list))
     wanted = {to_text(value) for value in chosen}
     picked = (
         [row for row in rows if isinstance(row, dict) and wanted & {*map(to_text, row.values())}] for rows in tables
     )
     rows = next(filter(None, picked), [])
-    cells = [[_keys(cell) for cell in row.values() if isinstance(cell, str)] for row in rows]
+    cells = [{field: _keys(cell) for field, cell in row.items() if isinstance(cell, str)} for row in rows]
     taken = _keys(used)
     for word in dict.fromkeys(words(request)):
         if len(word) < _SAME_START - 1 or not word.isalpha() or (key := word[:_SAME_START]) in taken:
             continue
-        holding = [row for row in cells if any(key in cell for cell in row)]
+        holding = [row for row in cells if any(key in cell for cell in row.values())]
         # In one row's title, a word may be there by chance.
-        if len(holding) < len(rows) and (holding[1:] or any({key} in row for row in holding)):
-            return word
-    return ""
+        if len(holding) < len(rows) and (holding[1:] or any({key} in row.values() for row in holding)):
+            return word, mode(field for row in holding for field, cell in row.items() if key in cell)
+    return None
 
 
 def shorter_searches(text: str) -> list[str]:
@@ -75,6 +77,8 @@ def as_shaped_in(values: dict[str, Any], tree: ast.expr) -> ast.expr:
     class Mender(ast.NodeTransformer):
         def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
             self.generic_visit(node)
+            if _is_text(node.slice) and isinstance(values.get(ast.unparse(node.value).removesuffix("[0]")), str):
+                node.value = ast.Name(ast.unparse(node.value).removesuffix("[0]"), ast.Load())
             if not isinstance(node.value, ast.Name) or node.value.id not in values:
                 return node
             held = jsonable(values[node.value.id])

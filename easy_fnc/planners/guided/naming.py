@@ -107,7 +107,10 @@ class Naming:
                 break
             sheet.add(line)
             progress.goals.append(goal)
-            following = next(iter(sheet.rank(f"{sheet.text}\nThen:", list(sheet.toolbox), _END, _CANNOT)))
+            ranked = sheet.rank(f"{sheet.text}\nThen:", list(sheet.toolbox), _END, _CANNOT)
+            following = next(iter(ranked))
+            others = [p for other, p in ranked.items() if isinstance(other, Tool) and other.effects and other != tool]
+            goal.may_be_part = following == _END and max(others, default=0) > ranked[_END] / 2
             if following == _CANNOT:  # no part is done in place of the whole
                 progress.goals.clear()
                 progress.said.append(sheet.say("say_cannot", True))

@@ -45,6 +45,7 @@ class Goal:
     is_issued: bool = False
     is_mended: bool = False
     is_doubtful: bool = False  # its rows were chosen without a word of the request that tells them apart
+    may_be_part: bool = False  # the model nearly named a further effect
     is_over: bool = False
 
 
