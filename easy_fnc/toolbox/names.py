@@ -3,7 +3,7 @@
 import re
 
 _IDENTIFYING = frozenset({"id", "ids", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
-_LOCATING = frozenset({"address", "email", "phone", "path", "url", "iban", "code"})
+_LOCATING = frozenset({"address", "email", "phone", "path", "url", "link", "iban", "code"})
 _SHAPES = {"path": r"[\w~./-]+\.[^\W\d]\w{1,4}|[~.]?/[\w./-]+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
 
 

@@ -28,12 +28,11 @@ class Answering:
         try:
             while progress.kind != TALK and not progress.is_answer_due:
                 has_looked = any(step.ok and not step.effects for step in sheet.situation.turn.steps)
-                if (
-                    has_looked
-                    and self._is_call_owed()
-                    and (draft := lookups.line(lookups.fresh_name(), must_call=True))
-                ):
-                    return draft
+                if has_looked and (owed := lookups.owed()):
+                    draft = lookups.line(lookups.fresh_name(), must_call=True)
+                    progress.expected.remove(owed[0].name)  # each gets one more chance
+                    if draft:
+                        return draft
                 if (is_tried := self._is_ready(has_looked)) and self._answered():
                     break
                 try:
@@ -51,13 +50,6 @@ class Answering:
         progress.is_answer_due = True
         return sheet.draft([]) if progress.unsent else None
 
-    def _is_call_owed(self) -> bool:
-        """Whether a function that the model named has not run. Each gets one more chance."""
-        progress, used = self.sheet.progress, {step.name for step in self.sheet.situation.turn.steps}
-        owed = [name for name in progress.expected if name not in used]
-        progress.expected = owed[1:]
-        return bool(owed)
-
     def _answered(self) -> bool:
         if is_founded := self._is_founded(text := self._write()):
             self.sheet.progress.said += [text, *self._untold(text)]
@@ -68,6 +60,7 @@ class Answering:
         steps = self.sheet.situation.turn.steps
         found = jsonable(steps[-1].result) if steps else None
         texts = [item for item in (found if isinstance(found, list) else [found]) if isinstance(item, str)]
+        texts = [text for text in texts if not text.startswith(("{", "["))]
         held, told = words(" ".join(texts)), set(words(answer))
         is_prose = len(held) > _WORDS_IN_A_NAME * len(texts) and len(" ".join(texts)) < _LONGEST_QUOTE
         return texts if is_prose and 2 * sum(word in told for word in held) < len(held) else []

@@ -25,6 +25,7 @@ from easy_fnc.planners.guided.matching import (
     listed_in,
     shorter_searches,
 )
+from easy_fnc.planners.guided.oracle import POSSIBLE
 from easy_fnc.planners.guided.worksheet import Worksheet, in_words
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, shown
@@ -84,6 +85,10 @@ class Lookups:
         used = {step.name for step in self.sheet.situation.turn.steps}
         return [tool for tool in self.sheet.readers if tool.name not in used]
 
+    def owed(self) -> list[Tool]:
+        """The functions that the model named before it looked, and that have not run."""
+        return [tool for name in self.sheet.progress.expected for tool in self._unused() if tool.name == name]
+
     def line(self, name: str, must_call: bool = False, may_give_up: bool = False) -> Draft | None:
         """Have the model set the variable. A line that calls a function comes back as a plan to run."""
         sheet, progress = self.sheet, self.sheet.progress
@@ -116,7 +121,11 @@ class Lookups:
             able = [tool for tool in able if self._is_addressed(tool)] or able
         if not able:
             raise Stuck
-        tool = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able))) if able[1:] else able[0]
+        named = next((tool for tool in self.owed() if tool in able), None)
+        if named and not named.required:
+            able = [named]
+        chances = sheet.rank(f"{sheet.text}\n>>> {name} =", able) if able[1:] else {able[0]: 1.0}
+        tool = named if named and chances[named] > POSSIBLE else next(iter(chances))
         assert isinstance(tool, Tool)
         return f" {identifier(tool.name)}"
 

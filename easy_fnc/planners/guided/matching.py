@@ -77,15 +77,14 @@ def as_shaped_in(values: dict[str, Any], tree: ast.expr) -> ast.expr:
     class Mender(ast.NodeTransformer):
         def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
             self.generic_visit(node)
-            if _is_text(node.slice) and isinstance(values.get(ast.unparse(node.value).removesuffix("[0]")), str):
-                node.value = ast.Name(ast.unparse(node.value).removesuffix("[0]"), ast.Load())
             if not isinstance(node.value, ast.Name) or node.value.id not in values:
                 return node
             held = jsonable(values[node.value.id])
             if _is_text(node.slice) and isinstance(held, list) and len(held) == 1:
                 node.value = ast.Subscript(node.value, ast.Constant(0), ast.Load())
-            is_plain = _is_text(node.slice) and isinstance(held, str | int | float)
-            return node.value if is_plain or (isinstance(held, dict) and ast.unparse(node.slice) == "0") else node
+            is_first, is_plain = ast.unparse(node.slice) == "0", isinstance(held, str | int | float)
+            is_needless = (is_plain and _is_text(node.slice)) or (is_first and (is_plain or isinstance(held, dict)))
+            return node.value if is_needless else node
 
     mended: ast.expr = Mender().visit(tree)
     return mended

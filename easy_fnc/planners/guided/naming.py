@@ -16,6 +16,7 @@ from easy_fnc.plan.suspects import Sources, words
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
 from easy_fnc.planners.guided.matching import is_among
+from easy_fnc.planners.guided.oracle import POSSIBLE, SURE
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet
 from easy_fnc.planners.markup import defuse
@@ -25,8 +26,6 @@ from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.names import is_identifier, is_locator
 
 CHANGE, CONDITIONAL, QUESTION, TALK = "change", "conditional", "question", "talk"
-SURE = 0.8  # the chance from which the model's choice is taken without a second look
-POSSIBLE = 0.05  # and the chance below which an option is not looked at
 _MOST_GOALS = 8
 _END, _CANNOT = "end", "cannot"
 _GAP = re.compile(r"<([^<>\n]{2,200})>|\[([^\[\]\n]{2,80})\]|\{([^{}\n]{2,80})\}")
@@ -56,7 +55,7 @@ class Naming:
             sheet.add(f"{head}\nDo: {_CANNOT}")
             progress.said.append(sheet.say("say_cannot", False))
             return None
-        if change > 1 / 2:
+        if change > max(chances[QUESTION], chances[TALK]):
             ranked = self._past_the_lookups(head, ranked)
         effects = {tool: chance for tool, chance in ranked.items() if isinstance(tool, Tool) and tool.effects}
         # A question that is taken for a change still goes on to name a function that only reads.
@@ -88,7 +87,7 @@ class Naming:
             first = next(iter(later), None)
             if not isinstance(first, Tool) or first.effects:
                 break
-            if later[first] > SURE:
+            if later[first] > (SURE if later is ranked else 1 / 2):
                 sheet.progress.expected.append(first.name)
             text += f"\n{label} {identifier(first.name)}"
             text += sheet.oracle.write(text, max_tokens=60).text

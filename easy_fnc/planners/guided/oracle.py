@@ -9,6 +9,8 @@ from easy_fnc.planners.base import Prompter
 from easy_fnc.planners.markup import restore
 
 ANSWER = "Answer:"
+SURE = 0.8  # the chance from which the model's choice is taken without a second look
+POSSIBLE = 0.05  # and the chance below which an option is not looked at
 _WORTH_A_REQUEST = 0.1  # of the likeliest token; a less likely one's chance is split evenly among what it begins
 _TELLING_LETTERS = 3  # a shorter start of a word may as well begin another word
 
