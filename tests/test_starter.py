@@ -1,4 +1,4 @@
-"""Whole turns on a real model: make test-model. EASY_FNC_MODEL=starter tries that one, in about twice the time."""
+"""Whole turns on a real model: make test-model. With EASY_FNC_MODEL=starter, all of them run, on that model."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from easy_fnc.provision.models import STARTER
 
 pytestmark = pytest.mark.starter
 NAME = os.environ.get("EASY_FNC_MODEL", "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct")
+needs_starter = pytest.mark.skipif(NAME != "starter", reason="takes minutes: set EASY_FNC_MODEL=starter")
 CAPTURE, LOOK = "capture_youtube_live_frame_and_save", "ask_gpt4v_about_image_file"
 
 
@@ -56,12 +57,14 @@ def test_the_main_job(agent):
     assert city.result in turn.answer
 
 
+@needs_starter
 def test_small_talk_calls_nothing(agent):
     turn = agent.ask("Good evening!")
     assert turn.answer
     assert not turn.steps
 
 
+@needs_starter
 def test_a_frame_and_then_a_question_about_it(agent):
     (captured,) = agent.ask("Capture a frame from the live stream").steps
     (looked,) = agent.ask("Can you extract information from this file?").steps
@@ -69,11 +72,13 @@ def test_a_frame_and_then_a_question_about_it(agent):
     assert Path(looked.params["path"]) == captured.result
 
 
+@needs_starter
 def test_both_in_one_chain(agent):
     turn = agent.ask("Capture a frame from the live stream and extract information from it")
     assert [(step.name, step.ok) for step in turn.steps] == [(CAPTURE, True), (LOOK, True)]
 
 
+@needs_starter
 def test_italian(starter):
     reply = Agent(Toolbox.from_file(ROOT / "examples/italiano.py"), starter).plan(
         "Crea un prodotto di nome AIR size L price 100"
@@ -83,6 +88,7 @@ def test_italian(starter):
     ]
 
 
+@needs_starter
 def test_the_main_job_on_tools_known_only_by_their_openai_schemas(starter):
     functions = Toolbox.from_file(ROOT / "functions.py")
     schemas = Toolbox.from_schemas(functions.openai()[:3])

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from easy_fnc.planners.guided.matching import as_shaped_in, overlooked_word
+from easy_fnc.planners.guided.matching import as_shaped_in, calls_as_gaps, overlooked_word
 from easy_fnc.toolbox.names import spelt_out
 
 VALUES = {"code": "AP-1", "record": {"id": 7}, "one": [{"id": 7}], "two": [{"id": 7}, {"id": 8}]}
@@ -46,3 +46,8 @@ def test_a_locator_is_known_by_its_shape(parameter, request_, found):
 @pytest.mark.parametrize(("chosen", "word"), [("abc", ("porch", "room")), ("ab", None)])
 def test_a_word_that_tells_the_chosen_rows_apart(chosen, word):
     assert overlooked_word("dim the porch ones", "[x['id'] for x in r1]", list(chosen), [LAMPS]) == word
+
+
+@pytest.mark.parametrize("call", ["eta(<bus>)", "<eta(bus)>", "{eta(bus)}", "eta(bus)"])
+def test_a_call_in_a_text_is_one_gap(call):
+    assert calls_as_gaps(f"Due {call}, in beta(2).", ["eta"]) == "Due <eta(bus)>, in beta(2)."

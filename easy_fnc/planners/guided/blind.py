@@ -1,17 +1,24 @@
 """A whole plan at once, with no result in view. `Agent.plan` needs this, as it runs nothing."""
 
+import ast
+
 from easy_fnc.backends import Message, OnText
 from easy_fnc.errors import ParseError
 from easy_fnc.json_data.values import shorten
 from easy_fnc.parsing.program import compile_program
+from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier, program_lines
+from easy_fnc.plan.suspects import Sources
 from easy_fnc.planners.base import Draft, Prompter, TurnContext, times_to_tell
-from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
+from easy_fnc.planners.guided.grounding import Grounding
+from easy_fnc.planners.guided.oracle import POSSIBLE, NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import describe, message
+from easy_fnc.planners.guided.worksheet import in_words
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.results import outcomes
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.records.conversation import Turn, outputs_of
+from easy_fnc.records.conversation import Turn, outputs_of, results_of
+from easy_fnc.toolbox.names import is_locator
 
 _CHAT = "chat"
 
@@ -43,11 +50,33 @@ class BlindPlanner:
             return Draft(written=start + reply.text, problems=["The plan is cut off at its length limit."])
         lines = [line.removeprefix(self.opening).strip() for line in (start + reply.text).split(self.separator)]
         written = "\n".join(line for line in lines if line != f"{self.chat}()")
+        return self._checked(written, oracle, may_be_talk=talk > POSSIBLE)
+
+    def _checked(self, written: str, oracle: Oracle, may_be_talk: bool) -> Draft:
+        situation, turns = self.situation, [*self.situation.history, self.situation.turn]
+        said = "\n".join([situation.instructions, *(turn.request for turn in turns)])
         try:
-            calls = compile_program(written, situation.toolbox, outputs_of([*situation.history, situation.turn]))
+            tree = parse(written, "exec")
+            plan = Grounding(tree, situation.toolbox, Sources(said, results_of(turns)))
+            plan.tidy()
+            program, made_up = ast.unparse(tree), plan.made_up()
+        except (SyntaxError, RecursionError):  # the compiler mends it, or says what is wrong
+            program, made_up, plan = written, [], None
+        if plan and (made_up or may_be_talk) and not situation.must_call and not self.model.backend.info.scripted:
+            used = {tool.name: defuse(describe(tool)) for _, tool in plan.calls()}
+            question = self.template.say("probe_fit", defuse(situation.turn.request), list(used.values()))
+            if oracle.aside(f"{self.opening} {defuse(written)}", question).share("No", "Yes") > 1 / 2:
+                return Draft()
+        if missing := next(((tool, name) for tool, name in made_up if tool.effects and is_locator(name)), None):
+            return Draft(text=self.template.say("guided_question", missing[0].name, [in_words(missing[1])]), asks=True)
+        if any(run.written == program for run in situation.turn.runs):  # it would only fail again
+            return Draft()
+        try:
+            return Draft(
+                compile_program(program, situation.toolbox, outputs_of(turns)), written=written, program=program
+            )
         except ParseError as error:
             return Draft(written=written, problems=[str(error)])
-        return Draft(calls, written=written, program=written)
 
     def answer(self, on_text: OnText | None) -> str:
         messages = self._messages() + ([] if self.situation.turn.runs else self._no_calls())

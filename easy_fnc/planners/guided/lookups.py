@@ -310,7 +310,18 @@ class Lookups:
             line = f">>> {name} = {identifier(step.name)}({_arguments(step.params)})"
             progress.text = f"{sheet.text.rpartition(chr(10))[0]}\n{defuse(line)}"
         self.show(name)
-        return None
+        is_empty_search = step and step.params and step.result == [] and not any(map(is_locator, step.params))
+        return self._listing() if is_empty_search else None
+
+    def _listing(self) -> Draft | None:
+        """An empty search proves little, as its words may be no name at all. So a whole list is looked at, once."""
+        sheet, name = self.sheet, self.fresh_name()
+        able = [tool for tool in self._unused() if not tool.required and not kinds(tool.returns) - {"array", "null"}]
+        if not able or any(step.result and isinstance(step.result, list) for step in sheet.situation.turn.steps):
+            return None
+        tool, chance = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able).items()))
+        assert isinstance(tool, Tool)
+        return self.try_line(name, f"{identifier(tool.name)}()") if kinds(tool.returns) or chance > POSSIBLE else None
 
     def _mended(self, function: str, params: dict[str, Any], error: str | None) -> str:
         """After an error that lists the valid values, one of them; after an empty search, fewer words."""

@@ -53,6 +53,12 @@ def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) ->
     return None
 
 
+def calls_as_gaps(text: str, functions: list[str]) -> str:
+    """A call inside a text stands for its result, so it becomes one <gap>."""
+    call = rf"[<{{]?\b((?:{'|'.join(map(re.escape, functions))})\([^()]*\))[>}}]?"
+    return re.sub(call, lambda found: f"<{re.sub(r'[<>]', '', found[1])}>", text) if functions else text
+
+
 def shorter_searches(text: str) -> list[str]:
     """Runs of a search's words, longest first."""
     parts = text.split()[:8]

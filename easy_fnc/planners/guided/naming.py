@@ -15,7 +15,7 @@ from easy_fnc.plan.spelling import identifier, literal
 from easy_fnc.plan.suspects import Sources, words
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
-from easy_fnc.planners.guided.matching import is_among
+from easy_fnc.planners.guided.matching import calls_as_gaps, is_among
 from easy_fnc.planners.guided.oracle import POSSIBLE, SURE
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Slot, Worksheet
@@ -214,6 +214,8 @@ class _Arguments:
 
     def _value(self, name: str, value: Any, text: str, reply: Completion) -> None:
         sheet, is_required = self.sheet, name in self.tool.required
+        if isinstance(value, str) and value not in sheet.sources.said:
+            value = calls_as_gaps(value, [identifier(tool.name) for tool in sheet.readers])
         if dates.is_date(value):
             value = dates.worked_out(sheet, value)
             is_founded = value is not None
