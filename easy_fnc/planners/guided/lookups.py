@@ -13,8 +13,7 @@ from easy_fnc.json_data.values import jsonable, leaves
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.expressions.walker import parse
-from easy_fnc.plan.references import escape
-from easy_fnc.plan.spelling import identifier, literal
+from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided import dates
 from easy_fnc.planners.guided.matching import (
@@ -22,9 +21,8 @@ from easy_fnc.planners.guided.matching import (
     as_spelt_in,
     is_among,
     is_singled_out,
-    listed_in,
-    shorter_searches,
 )
+from easy_fnc.planners.guided.mending import Mending, arguments
 from easy_fnc.planners.guided.oracle import POSSIBLE
 from easy_fnc.planners.guided.worksheet import Worksheet, in_words
 from easy_fnc.planners.markup import defuse
@@ -297,7 +295,8 @@ class Lookups:
         name, progress.awaited, run = progress.awaited, "", sheet.situation.turn.runs[-1]
         step = run.failure or (run.steps[-1] if run.steps else None)
         is_plain = step and len(run.steps) == 1 and step.output == name and progress.mends < _MOST_MENDS
-        retry = self._mended(step.name, step.params, step.error) if step and is_plain and not step.result else ""
+        mending = Mending(sheet, self.fresh_name())
+        retry = mending.retry(step.name, step.params, step.error) if step and is_plain and not step.result else ""
         if retry:
             progress.mends, progress.awaited = progress.mends + (1 if run.failure else _MOST_MENDS), name
             return sheet.draft(sheet.compiled([f"{name} = {retry}"]))
@@ -307,7 +306,7 @@ class Lookups:
             sheet.add(f"Error: {run.failure.error}")
             return None
         if step and was_mended and step.result:  # the sheet shows the call that worked
-            line = f">>> {name} = {identifier(step.name)}({_arguments(step.params)})"
+            line = f">>> {name} = {identifier(step.name)}({arguments(step.params)})"
             progress.text = f"{sheet.text.rpartition(chr(10))[0]}\n{defuse(line)}"
         self.show(name)
         is_empty_search = step and step.params and step.result == [] and not any(map(is_locator, step.params))
@@ -322,34 +321,3 @@ class Lookups:
         tool, chance = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able).items()))
         assert isinstance(tool, Tool)
         return self.try_line(name, f"{identifier(tool.name)}()") if kinds(tool.returns) or chance > POSSIBLE else None
-
-    def _mended(self, function: str, params: dict[str, Any], error: str | None) -> str:
-        """After an error that lists the valid values, one of them; after an empty search, fewer words."""
-        tool, call = self.sheet.toolbox.get(function), identifier(function)
-        texts = {key: value for key, value in params.items() if isinstance(value, str)}
-        if not tool or not texts:
-            return ""
-        if error:
-            valid = listed_in(error)
-            wrong = next((key for key, value in texts.items() if value in error and value not in valid), None)
-            if not valid or not wrong:
-                return ""
-            said = [value for value in valid if is_among(value, f"{texts[wrong]} {self.sheet.request}")]
-            if not said and not any(re.search(r"\d", value) for value in valid):
-                # Another word would be another question. Without the argument, the model sees all and filters.
-                rest = {key: value for key, value in params.items() if key != wrong}
-                return "" if wrong in tool.required else f"{call}({_arguments(rest)})"
-            start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.fresh_name()} = {call}({identifier(wrong)}="'
-            right = self.sheet.oracle.best(start, said or valid)
-            for goal in self.sheet.progress.goals if said else ():  # the effect would fail on the same word
-                goal.params |= {key: escape(right) for key, value in goal.params.items() if value == texts[wrong]}
-            return f"{call}({_arguments(params | {wrong: right})})"
-        free = [key for key in texts if not choices(tool.properties.get(key, {})) and not is_locator(key)]
-        if kinds(tool.returns) - {"array", "null"} or not free:
-            return ""
-        key = max(free, key=lambda key: len(texts[key]))
-        return " or ".join(f"{call}({_arguments(params | {key: text})})" for text in shorter_searches(texts[key]))
-
-
-def _arguments(params: dict[str, Any]) -> str:
-    return ", ".join(f"{identifier(key)}={literal(value)}" for key, value in params.items())
