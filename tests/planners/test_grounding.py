@@ -29,6 +29,7 @@ BOX = Toolbox([snap, caption, delete_photo])
         ("snap(link='http://made.up', width=9)", "snap(width=9)"),
         ("snap(link='http://cam.test')", "snap(link='http://cam.test')"),
         ("snap()\ncaption(snap())", "caption(snap())"),
+        ("snap(), caption('a')", "snap()\ncaption('a')"),
         ("snap()\nsnap()", "snap()\nsnap()"),
     ],
 )

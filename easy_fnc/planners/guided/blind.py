@@ -11,7 +11,7 @@ from easy_fnc.plan.spelling import identifier, program_lines
 from easy_fnc.plan.suspects import Sources
 from easy_fnc.planners.base import Draft, Prompter, TurnContext, times_to_tell
 from easy_fnc.planners.guided.grounding import Grounding
-from easy_fnc.planners.guided.oracle import POSSIBLE, NoLogprobs, Oracle
+from easy_fnc.planners.guided.oracle import ANSWER, POSSIBLE, NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import describe, message
 from easy_fnc.planners.guided.worksheet import in_words
 from easy_fnc.planners.markup import defuse, restore
@@ -45,7 +45,7 @@ class BlindPlanner:
         if talk >= sum(chances.values()) and not situation.must_call:
             return Draft()
         start = next(iter(chances))[:-1]
-        reply = oracle.write(self.opening + start, ("\n\n",))
+        reply = oracle.write(self.opening + start, ("\n\n", f"\n{ANSWER}"))
         if reply.cut:
             return Draft(written=start + reply.text, problems=["The plan is cut off at its length limit."])
         lines = [line.removeprefix(self.opening).strip() for line in (start + reply.text).split(self.separator)]

@@ -28,6 +28,7 @@ class Grounding:
                 for keyword in node.keywords
                 if keyword.arg in tool.required or not is_locator(keyword.arg or "") or self._is_given(keyword.value)
             ]
+        self.tree.body = [each for line in self.tree.body for each in _split(line)]
         whole = [line.value for line in self.tree.body if isinstance(line, ast.Expr)]
         nested = {ast.dump(node) for node, _ in self.calls() if node not in whole}
         self.tree.body = [
@@ -51,3 +52,10 @@ class Grounding:
             return True
         is_respelt = isinstance(value, str) and is_among(value, self.sources.said)
         return is_respelt or self.sources.is_said(value) or self.sources.is_result(value)
+
+
+def _split(line: ast.stmt) -> list[ast.stmt]:
+    """Calls that are listed on one line, as lines of their own."""
+    if isinstance(line, ast.Expr) and isinstance(line.value, ast.Tuple | ast.List):
+        return [ast.Expr(part) for part in line.value.elts]
+    return [line]

@@ -189,7 +189,8 @@ class _Arguments:
         return next((other for other in re.findall(r", (\w+)=", written) if other in optional), None)
 
     def _slot(self, name: str, wanted: str) -> None:
-        wanted = re.split(r", \w+=|\)\Z", wanted)[0] if "(" not in wanted else wanted  # it may run on into the call
+        if "(" not in wanted or wanted.count(")") > wanted.count("("):  # it may run on into the call
+            wanted = re.split(r", \w+=|\)\Z", wanted)[0]
         self.goal.slots.append(slot := Slot(identifier(name), name, wanted.strip()))
         self.goal.params[name] = f"${slot.name}$"
         self.parts.append(f"{identifier(name)}=<{slot.wanted}>")
