@@ -4,6 +4,7 @@ import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -161,14 +162,20 @@ def _claimed(files: dict[str, Path], model: ModelInfo) -> Path | None:
     claims = []
     for path in files.values():
         # ./templates may belong to another program, so only files that make a claim are run.
-        if not re.search(rb"\bset\s+models\b", path.read_bytes()):
+        if not re.search(rb"\bset\s+models\b", source := path.read_bytes()):
             continue
         own = path.resolve().parent != shipped("templates").resolve()
-        for word in map(_squeeze, Template(path, model).settings.models):
+        for word in map(_squeeze, _claims(path.resolve(), source, model)):
             in_name = word in _squeeze(model.name)
             if in_name or word in _squeeze(model.family):
                 claims.append((own, in_name, len(word), path))
     return max(claims)[-1] if claims else None
+
+
+@lru_cache(maxsize=256)
+def _claims(path: Path, source: bytes, model: ModelInfo) -> list[str]:
+    """Kept for as long as the file's `source` is the same, since a service makes an agent for each request."""
+    return Template(path, model).settings.models
 
 
 def _squeeze(text: str) -> str:
