@@ -1,6 +1,7 @@
 """The framework's own cost, without a model."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from statistics import median
+from tempfile import TemporaryDirectory
 from timeit import repeat
 
 from easy_fnc import Agent, Limits, ParseError, ScriptedBackend, Toolbox, parse_reply, run_plan, tool
@@ -57,6 +59,15 @@ def _chain(length: int) -> list[dict]:
     ]
 
 
+def _import_seconds() -> float:
+    """With its bytecode written, as an installed package has it."""
+    script = "import time; start = time.perf_counter(); import easy_fnc; print(time.perf_counter() - start)"
+    with TemporaryDirectory() as cache:
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        runs = [float(subprocess.check_output([sys.executable, "-c", script], env=env)) for _ in range(6)]
+    return median(runs[1:])
+
+
 def _parse(text: str) -> None:
     with suppress(ParseError):
         parse_reply(text)
@@ -75,9 +86,7 @@ def measure() -> Iterator[tuple[str, str]]:
         "100 turns at once, each with a 0.2 s async tool",
         f"{_seconds(lambda: asyncio.run(_concurrent_turns(100))):.2f} s",
     )
-    script = "import time; start = time.perf_counter(); import easy_fnc; print(time.perf_counter() - start)"
-    imports = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
-    yield "import easy_fnc", f"{1e3 * median(imports):.0f} ms"
+    yield "import easy_fnc", f"{1e3 * _import_seconds():.0f} ms"
     yield "8 parallel calls of 0.2 s", f"{_seconds(partial(run_plan, [{'name': 'nap'}] * 8, box)):.3f} s"
     small, large = (_seconds(partial(_parse, to_json(_chain(length)))) for length in (1_000, 10_000))
     yield "Parse 1,000 and 10,000 calls", f"{1e3 * small:.0f} and {1e3 * large:.0f} ms"

@@ -227,7 +227,10 @@ def test_the_command_runs_functions_on_the_thread_that_loaded_them():
     )
     with fake_ollama([call("count")], "Counted.") as (model, requests):
         process = subprocess.Popen(
-            command("serve", "--port", 0, "--functions", "f.py", *model), stderr=subprocess.PIPE, text=True
+            command("serve", "--port", 0, "--functions", "f.py", *model),
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
         )
         try:
             url = re.search(r"http\S+", process.stderr.readline())[0]
