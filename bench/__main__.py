@@ -23,6 +23,7 @@ HERE = Path("bench")
 OUT = HERE / "out"
 TASKS = {
     "unseen": "unseen/tasks.jsonl",
+    "casual": "casual/tasks.jsonl",
     "real": "real/tasks.jsonl",
     "reported": "real/reported.jsonl",
     "chains": "chains/tasks.jsonl",

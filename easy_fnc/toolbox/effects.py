@@ -77,9 +77,10 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
         return Verdict(True, f"its name says {verb!r}")
     if words[0] in _READS:
         return Verdict(False, f"its name says {words[0]!r}")
-    first = (split_name(description[:80]) or [""])[0]
+    first, second, third, *_ = [*split_name(description[:80]), "", "", ""]
     said = next((form for form in (first, first.removesuffix("s"), first.removesuffix("es")) if form in _CHANGES), "")
-    if said and not (is_computed and said in _AMBIGUOUS):
+    is_noun = second == "of" or (second == "and" and third not in _CHANGES | _READS and words[-1] in _NOUNS_LAST)
+    if said and not ((is_computed or is_noun) and said in _AMBIGUOUS):
         return Verdict(True, f"its description begins with {first!r}")
     if source.returns_nothing and not source.is_stub:
         return Verdict(True, "it returns nothing, so it is called for what it does")

@@ -102,3 +102,20 @@ def test_a_server_without_log_probabilities_gets_one_reply():
         return -n
 
     assert Agent([abs], backend).ask("How far is -2 from zero?").steps[0].result == 2
+
+
+def test_a_month_that_the_request_names_narrows_the_rows():
+    assert [step.params["expense_id"] for step in ask("expenses-filter").changes] == [4112, 4131]
+
+
+def test_an_exception_is_negated_by_code():
+    def excepting(prompt):
+        if prompt.prefill.endswith("do it"):
+            return Completion(" unless", first_tokens={" unless": 0.0})
+        if prompt.prefill.endswith("condition: unless"):
+            return recorded.generate(replace(prompt, prefill=prompt.prefill.removesuffix("unless") + "if"))
+        return None
+
+    recorded = Recorded(RECORDED["tickets-condition"]["replies"])
+    turn = ask("tickets-condition", excepting)
+    assert (turn.changes, "as this holds" in turn.answer) == ([], True)

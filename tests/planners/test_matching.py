@@ -1,10 +1,11 @@
 """What the guided planner's code settles without the model."""
 
 import ast
+from dataclasses import astuple
 
 import pytest
 
-from easy_fnc.planners.guided.matching import as_shaped_in, calls_as_gaps, overlooked_word
+from easy_fnc.planners.guided.matching import as_shaped_in, calls_as_gaps, mentions, rows_of
 from easy_fnc.toolbox.names import spelt_out
 
 VALUES = {"code": "AP-1", "record": {"id": 7}, "one": [{"id": 7}], "two": [{"id": 7}, {"id": 8}]}
@@ -43,9 +44,27 @@ def test_a_locator_is_known_by_its_shape(parameter, request_, found):
     assert spelt_out(parameter, request_) == found
 
 
-@pytest.mark.parametrize(("chosen", "word"), [("abc", ("porch", "room")), ("ab", None)])
-def test_a_word_that_tells_the_chosen_rows_apart(chosen, word):
-    assert overlooked_word("dim the porch ones", "[x['id'] for x in r1]", list(chosen), [LAMPS]) == word
+@pytest.mark.parametrize(
+    ("asked", "used", "chosen", "found"),
+    [
+        ("dim the porch ones", "", "abc", [("porch", "room", "porch", True, False)]),
+        ("dim the porch ones", "", "ab", []),
+        ("dim the porch ones", "lamps(room='Porch')", "abc", []),
+        ("dim b", "", "abc", [("b", "id", "b", False, False)]),
+    ],
+)
+def test_a_word_that_tells_the_chosen_rows_apart(asked, used, chosen, found):
+    assert list(map(astuple, mentions(asked, used, rows_of(list(chosen), [LAMPS])))) == found
+
+
+def test_a_word_in_one_title_may_be_there_by_chance():
+    [mention] = mentions("anything that is long", "", [{"title": "All that Jazz"}, {"title": "Blue"}])
+    assert (mention.word, mention.is_plain) == ("that", False)
+
+
+def test_a_table_that_is_indexed_by_a_name_gives_that_row():
+    written = ast.parse("lamps['c']['room']", mode="eval").body
+    assert ast.unparse(as_shaped_in({"lamps": LAMPS}, written)) == "lamps[2]['room']"
 
 
 @pytest.mark.parametrize("call", ["eta(<bus>)", "<eta(bus)>", "{eta(bus)}", "eta(bus)"])

@@ -6,6 +6,7 @@ from support import ROOT
 
 from easy_fnc import Toolbox, tool
 from easy_fnc.evaluation import load_tasks
+from easy_fnc.toolbox.effects import judge
 
 MARKED = {
     task.toolbox: task.effects
@@ -60,3 +61,16 @@ def test_confirm_survives_wrappers_and_the_mark_overrides():
     for wrapper in (functools.partial(pay, note="x"), functools.cache(pay), plainly_wrapped):
         assert all(tool.confirm for tool in Toolbox([wrapper]))
     assert not Toolbox([send_nothing])["send_nothing"].effects
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "changes"),
+    [
+        ("contact_details", "Email and phone.", False),
+        ("agenda", "Order of the speakers.", False),
+        ("outreach", "Email the customer.", True),
+        ("weekly_report", "Email and archive it.", True),
+    ],
+)
+def test_a_description_may_begin_with_a_noun(name, description, changes):
+    assert judge(name, description).effects is changes

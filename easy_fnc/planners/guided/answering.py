@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 from easy_fnc.backends import OnText
 from easy_fnc.json_data.values import jsonable, to_json
+from easy_fnc.plan.spelling import identifier
 from easy_fnc.plan.suspects import numbers, words
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import Idle, Lookups, Stuck
+from easy_fnc.planners.guided.matching import calls_as_gaps
 from easy_fnc.planners.guided.naming import TALK
+from easy_fnc.planners.guided.narrowing import Narrowing
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.results import shown
 from easy_fnc.planners.streaming import ProseOnly
 
 _WORDS_IN_A_NAME, _LONGEST_QUOTE = 4, 500
+_CODE = re.compile(r"(?<![\w\\])[A-Za-z]{1,8}-?\d+(?![\w.,:-]?\d)")
 _STOPS = ("\n>>>", "\nKind:", "\nDo:", "\nRequest:")
 
 
@@ -27,6 +31,8 @@ class Answering:
         sheet, progress, lookups = self.sheet, self.sheet.progress, Lookups(self.sheet)
         try:
             while progress.kind != TALK and not progress.is_answer_due:
+                if draft := Narrowing(sheet).advance():
+                    return draft
                 has_looked = any(step.ok and not step.effects for step in sheet.situation.turn.steps)
                 if has_looked and (owed := lookups.owed()):
                     draft = lookups.line(lookups.fresh_name(), must_call=True)
@@ -50,7 +56,15 @@ class Answering:
         progress.is_answer_due = True
         return sheet.draft([]) if progress.unsent else None
 
+    def _has_blundered(self) -> bool:
+        """Whether the sheet ends with an error in the model's own code, which it would give as the answer."""
+        runs = self.sheet.situation.turn.runs
+        is_refused = runs and runs[-1].failure and runs[-1].failure.name in self.sheet.toolbox
+        return self.sheet.text.rpartition("\n")[2].startswith("Error: ") and not is_refused
+
     def _answered(self) -> bool:
+        if self._has_blundered():
+            return False
         if is_founded := self._is_founded(text := self._write()):
             self.sheet.progress.said += [text, *self._untold(text)]
         return is_founded
@@ -68,6 +82,8 @@ class Answering:
     def _is_ready(self, has_looked: bool) -> bool:
         sheet = self.sheet
         if not sheet.sources.results or (sheet.situation.must_call and not has_looked):
+            return False
+        if self._has_blundered():
             return False
         chances = sheet.oracle.chances(f"{sheet.text}\n", ("Answer", ">>>"))
         if not has_looked:  # the answer would rest on earlier turns
@@ -88,10 +104,15 @@ class Answering:
     def _is_founded(self, answer: str) -> bool:
         """Whether each figure in it is one that was said, found or computed, perhaps rounded."""
         sheet = self.sheet
+        if "<" in calls_as_gaps(answer.replace("<", ""), [identifier(tool.name) for tool in sheet.readers]):
+            sheet.progress.setbacks += 1  # a call stands where its result should
+            return False
         values = jsonable(
             [*sheet.values.values(), *([step.params, step.result] for turn in sheet.turns for step in turn.steps)]
         )
-        known = numbers(f"{sheet.sources.said} {sheet.situation.turn.at} {to_json(values)}")
+        codes = set(_CODE.findall(found := to_json(values)))  # the 129 of "K-129" is no quantity
+        answer = _CODE.sub(lambda code: "" if code[0] in codes else code[0], answer)
+        known = numbers(f"{sheet.sources.said} {sheet.situation.turn.at} {_CODE.sub('', found)}")
         known |= {len(value) for value in jsonable([*sheet.values.values()][-1:]) if isinstance(value, list)}
         known |= {round(number, places) for number in known for places in (0, 1, 2)}
         figures = re.findall(r"\d+(?:[.,]\d+)*", re.sub(r"(?m)^\d+\. ", "", answer))

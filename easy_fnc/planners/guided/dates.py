@@ -2,17 +2,47 @@
 
 import re
 from datetime import date, timedelta
+from typing import Any
 
 from easy_fnc.plan.suspects import numbers, words
+from easy_fnc.planners.guided.matching import Mention
 from easy_fnc.planners.guided.worksheet import Worksheet
 
 _DATE = re.compile(r"(?:\d{4}|YYYY)-(?:\d\d|MM)-(?:\d\d|DD)")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_MONTH = re.compile(
+    "jan(uary)?|feb(ruary)?|march|apr(il)?|june|july|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?"
+)
 _NEAR = 3  # days
 
 
 def is_date(value: object) -> bool:
     return isinstance(value, str) and bool(_DATE.match(value))
+
+
+def is_guessed(sheet: Worksheet, written: str) -> bool:
+    """Where no time is named, the model puts in this day or this month."""
+    today = str(sheet.situation.turn.at)
+    if written not in (today[:7], today[:10]) or int(written[-2:]) in numbers(sheet.request):
+        return False
+    if any(turn.runs for turn in sheet.turns[:-1]) or month_in(sheet.request):  # an earlier request may have named it
+        return False
+    return sheet.aside("probe_today", sheet.request).share("No", "Yes") > 1 / 2
+
+
+def month_in(text: str) -> str:
+    """Without May, which is more often another word."""
+    return next((word for word in words(text) if _MONTH.fullmatch(word)), "")
+
+
+def unused_month(request: str, used: str, rows: list[dict[str, Any]]) -> list[Mention]:
+    """The month that the request names, if no code has dealt with it and the rows are from several."""
+    if not (month := month_in(request)) or re.search(r"\d{4}-\d\d|-\d\d-", used):
+        return []
+    fields = [field for field in rows[0] if all(is_date(row.get(field)) for row in rows)]
+    return [
+        Mention(month, field, "", True, is_month=True) for field in fields if len({row[field][:7] for row in rows}) > 1
+    ][:1]
 
 
 def worked_out(sheet: Worksheet, written: str) -> str | None:

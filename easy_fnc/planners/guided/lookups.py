@@ -9,8 +9,9 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import choices, kinds
-from easy_fnc.json_data.values import jsonable, leaves
+from easy_fnc.json_data.values import jsonable, leaves, shorten
 from easy_fnc.parsing.idioms import function_names
+from easy_fnc.plan import Step
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier
@@ -21,9 +22,10 @@ from easy_fnc.planners.guided.matching import (
     as_spelt_in,
     is_among,
     is_singled_out,
+    shares_a_word,
 )
 from easy_fnc.planners.guided.mending import Mending, arguments
-from easy_fnc.planners.guided.oracle import POSSIBLE
+from easy_fnc.planners.guided.oracle import POSSIBLE, SURE
 from easy_fnc.planners.guided.worksheet import Worksheet, in_words
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, shown
@@ -34,7 +36,9 @@ READY = 0.15  # a small model would look for ever, so it stops once it gives sto
 _MOST_MENDS = 3
 _MOST_SETBACKS = 4
 _MOST_LINES = 9
-_LONGEST_LINE = 200  # tokens
+LONGEST_LINE = 200  # tokens
+_LONGEST_REMINDER = 200  # characters
+_ORDERING = r"(?:max|min|sorted)\((\w+), key=lambda (\w+): \2\W+(\w+)\W*(?:reverse=\w+)?\)"
 _PICKS = (" max(", " min(", " [x")
 
 
@@ -77,24 +81,24 @@ class Lookups:
         """From the model's chances of each. It is stopped early, unless it would rather call a function."""
         if stopping >= going_on or stopping <= READY * (stopping + going_on):
             return stopping >= going_on
-        return sum(self.sheet.rank(f"{self.sheet.text}\n>>> {name} =", self._unused()).values()) < 1 / 2
+        return sum(self.sheet.rank(f"{self.sheet.text}\n>>> {name} =", self.unused()).values()) < 1 / 2
 
-    def _unused(self) -> list[Tool]:
+    def unused(self) -> list[Tool]:
         used = {step.name for step in self.sheet.situation.turn.steps}
         return [tool for tool in self.sheet.readers if tool.name not in used]
 
     def owed(self) -> list[Tool]:
         """The functions that the model named before it looked, and that have not run."""
-        return [tool for name in self.sheet.progress.expected for tool in self._unused() if tool.name == name]
+        return [tool for name in self.sheet.progress.expected for tool in self.unused() if tool.name == name]
 
-    def line(self, name: str, must_call: bool = False, may_give_up: bool = False) -> Draft | None:
+    def line(self, name: str, must_call: bool = False, may_give_up: bool = False, opening: str = "") -> Draft | None:
         """Have the model set the variable. A line that calls a function comes back as a plan to run."""
         sheet, progress = self.sheet, self.sheet.progress
-        opening, avoided = self._reader(name, set()) if must_call else "", set[str]()
+        opening, avoided = self._reader(name, set()) if must_call else opening, set[str]()
         while True:
             if progress.setbacks >= _MOST_SETBACKS or len(progress.lines) >= _MOST_LINES:
                 raise Stuck
-            reply = sheet.oracle.write(f"{sheet.text}\n>>> {name} ={opening}", max_tokens=_LONGEST_LINE)
+            reply = sheet.oracle.write(f"{sheet.text}\n>>> {name} ={opening}", max_tokens=LONGEST_LINE)
             try:
                 if reply.cut:
                     raise _Unusable
@@ -107,7 +111,10 @@ class Lookups:
                 name = name if re.fullmatch(r"r\d+", name) else self.fresh_name()
                 if unusable.instead and (draft := self.try_line(name, unusable.instead)):
                     return draft
-                opening = self._pick(name, unusable.table) if unusable.table else self._reader(name, avoided)
+                has_filtered = opening.startswith(_PICKS[2])
+                opening = (
+                    self._pick(name, unusable.table, has_filtered) if unusable.table else self._reader(name, avoided)
+                )
 
     def _reader(self, name: str, avoided: set[str]) -> str:
         sheet = self.sheet
@@ -132,8 +139,9 @@ class Lookups:
         found = [value for name in tool.required for value in spelt_out(name, self.sheet.request)]
         return any(value not in taken for value in found)
 
-    def _pick(self, name: str, table: str) -> str:
-        options = _PICKS[:2] if "[x" in self.sheet.progress.lines.get(table, "") else _PICKS  # one filter is enough
+    def _pick(self, name: str, table: str, has_filtered: bool) -> str:
+        has_filtered = has_filtered or "[x" in self.sheet.progress.lines.get(table, "")
+        options = _PICKS[:2] if has_filtered else _PICKS  # one filter is enough
         way = self.sheet.oracle.best(f"{self.sheet.text}\n>>> {name} =", options)
         return f" [x for x in {table} if" if way == " [x" else f"{way}{table}, key=lambda x:"
 
@@ -192,6 +200,8 @@ class Lookups:
         )
         if is_table(rows := jsonable(value)):  # or else the model goes on with rows of its own
             self.sheet.add(f"({len(rows)} row{'s' * (len(rows) > 1)})")
+        if isinstance(rows, list) and rows[1:]:  # by the end of a list, the model has lost half of the request
+            self.sheet.add(f"# {shorten(' '.join(self.sheet.request.split()), _LONGEST_REMINDER)}")
 
     def _check_call(self, node: ast.Call, tool: Tool) -> None:
         """Only what reads may be called here, and never with an identifier from nowhere."""
@@ -210,34 +220,49 @@ class Lookups:
             if not isinstance(argument, ast.Constant) or argument.value is None:
                 continue
             value = argument.value
+            if value == "?":  # the examples' mark for a value that was left out
+                raise _Unusable(function=tool.name, idle=Idle({}))
             if dates.is_date(value):
                 argument.value = dates.worked_out(sheet, str(value)) or value
-            elif is_locator(parameter) and sheet.sources.is_result(value):
+            elif sheet.sources.is_result(value) and (is_locator(parameter) or self._is_copied(value, tool)):
                 self._check_chosen(value)
             elif is_locator(parameter) and not self._is_given(value, parameter):
                 raise _Unusable(function=tool.name)
             elif parameter in tool.required and (source := self._described(value, tool)):
                 raise _Unusable(instead=f"{identifier(source.name)}()")
 
+    def _is_copied(self, value: Any, search: Tool) -> bool:
+        """Searching for one row's name is a way to pick it by eye."""
+        is_search = kinds(search.returns) == {"array"}
+        return is_search and isinstance(value, str) and not shares_a_word(value, self.sheet.sources.said)
+
     def _opener(self, variable: str, taker: Tool) -> Tool | None:
         """The function that reads what the variable only points to, as a path does."""
         value = self.sheet.values.get(variable)
-        able = (tool for tool in self._unused() if len(tool.required) == 1 and tool is not taker)
+        able = (tool for tool in self.unused() if len(tool.required) == 1 and tool is not taker)
         return next((t for t in able if isinstance(value, str) and spelt_out(t.required[0], value) == [value]), None)
 
     def _described(self, value: Any, taker: Tool) -> Tool | None:
         """The function whose result the value only speaks of, as "vet on duty" does of vet_on_duty()."""
         if not isinstance(value, str) or self.sheet.sources.is_result(value):
             return None
-        sources = (tool for tool in self._unused() if not tool.required and tool is not taker)
+        sources = (tool for tool in self.unused() if not tool.required and tool is not taker)
         return next((tool for tool in sources if is_among(value, in_words(tool.name))), None)
 
     def _narrows_unasked(self, keyword: ast.keyword, tool: Tool) -> bool:
         """Whether it is an optional word from nowhere, such as status="any"."""
         name, value, sources = keyword.arg or "", getattr(keyword.value, "value", None), self.sheet.sources
-        if not isinstance(value, str) or name in tool.required or choices(tool.properties.get(name, {})):
+        if not isinstance(value, str) or name in tool.required:
             return False
-        return not (re.search(r"\d", value) or is_among(value, sources.said) or sources.is_result(value))
+        if dates.is_guessed(self.sheet, value):
+            return True
+        is_founded = re.search(r"\d", value) or is_among(value, sources.said) or sources.is_result(value)
+        if is_founded or not choices(schema := tool.properties.get(name, {})):
+            return not is_founded
+        # A choice may be the request's word in other words. The model can make it again, with the rows in view.
+        is_filter = schema.get("default") is None and kinds(tool.returns) - {"null"} == {"array"}
+        self.sheet.progress.dropped += [value] * is_filter
+        return is_filter
 
     def _is_given(self, value: Any, parameter: str) -> bool:
         is_name = isinstance(value, str) and value.replace(" ", "").isalpha() and not value.isupper()
@@ -269,14 +294,19 @@ class Lookups:
                     self._check_chosen(part.value)
 
     def _check_direction(self, tree: ast.expr) -> None:
-        """A small model takes the oldest for the greatest date. Asked in words, it knows which end is meant."""
+        """A small model takes the oldest for the greatest date. Shown two days, it mostly knows which is meant."""
         for node in ast.walk(tree):
-            pick = re.fullmatch(r"(?:max|min)\((\w+), key=lambda (\w+): \2\W+(\w+)\W*\)", ast.unparse(node))
+            pick = re.fullmatch(_ORDERING, ast.unparse(node))
             rows = jsonable(self.sheet.values.get(pick[1])) if pick else []
             days = sorted({str(row.get(pick[3])) for row in rows}) if pick and is_table(rows) else []
             if isinstance(node, ast.Call) and days[1:] and all(map(dates.is_date, days)):
-                is_first = self.sheet.aside("probe_end", self.sheet.request).share("Earliest", "Latest") > 1 / 2
-                node.func = ast.Name("min" if is_first else "max")
+                earlier = self.sheet.aside("probe_end", self.sheet.request).share("Earlier", "Later")
+                if max(earlier, 1 - earlier) <= SURE:
+                    earlier = self.sheet.aside("probe_age", self.sheet.request).share("Oldest", "Newest")
+                if ast.unparse(node.func) == "sorted":  # the one that is meant comes first
+                    node.keywords[1:] = [] if earlier > 1 / 2 else [ast.keyword("reverse", ast.Constant(True))]
+                else:
+                    node.func = ast.Name("min" if earlier > 1 / 2 else "max")
 
     def _check_chosen(self, value: Any) -> None:
         sheet = self.sheet
@@ -310,14 +340,23 @@ class Lookups:
             progress.text = f"{sheet.text.rpartition(chr(10))[0]}\n{defuse(line)}"
         self.show(name)
         is_empty_search = step and step.params and step.result == [] and not any(map(is_locator, step.params))
-        return self._listing() if is_empty_search else None
+        return self._widened(step) if step and is_empty_search else None
 
-    def _listing(self) -> Draft | None:
-        """An empty search proves little, as its words may be no name at all. So a whole list is looked at, once."""
+    def _widened(self, search: Step) -> Draft | None:
+        """An empty search proves little, as its words may be no name at all. So one more list is looked at."""
         sheet, name = self.sheet, self.fresh_name()
-        able = [tool for tool in self._unused() if not tool.required and not kinds(tool.returns) - {"array", "null"}]
-        if not able or any(step.result and isinstance(step.result, list) for step in sheet.situation.turn.steps):
+        texts = [value for value in search.params.values() if isinstance(value, str)]
+        if sheet.progress.unfound or any(s.result and isinstance(s.result, list) for s in sheet.situation.turn.steps):
             return None
-        tool, chance = next(iter(sheet.rank(f"{sheet.text}\n>>> {name} =", able).items()))
-        assert isinstance(tool, Tool)
-        return self.try_line(name, f"{identifier(tool.name)}()") if kinds(tool.returns) or chance > POSSIBLE else None
+        sheet.progress.unfound.append(" ".join(texts))
+        if texts and not sheet.toolbox[search.name].required and not any(map(dates.is_date, texts)):
+            return self.try_line(name, f"{identifier(search.name)}()")
+        lists = [tool for tool in self.unused() if not kinds(tool.returns) - {"array", "null"}]
+        able = [tool for tool in lists if not any(map(is_locator, tool.required))]
+        ranked = sheet.rank(f"{sheet.text}\n>>> {name} =", able) if able else {}
+        for tool in sorted(able, key=lambda tool: (bool(tool.required or not kinds(tool.returns)), -ranked[tool])):
+            if kinds(tool.returns) or ranked[tool] > POSSIBLE * sum(ranked.values()):
+                call = identifier(tool.name)
+                rest = sheet.oracle.write(f"{sheet.text}\n>>> {name} = {call}").text if tool.required else "()"
+                return self.try_line(name, call + rest)
+        return None

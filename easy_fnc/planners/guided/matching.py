@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from statistics import mode
 from typing import Any
 
@@ -13,8 +14,12 @@ _SAME_START = 5  # letters; enough to pass over the endings of words
 _MOST_SEARCHES = 6
 
 
+def stem_of(word: str) -> str:
+    return word[:_SAME_START]
+
+
 def _keys(text: str) -> set[str]:
-    return {word[:_SAME_START] for word in words(text)}
+    return {stem_of(word) for word in words(text)}
 
 
 def is_among(value: str, text: str) -> bool:
@@ -32,25 +37,50 @@ def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
     return all(shared(row) > shared(other) for other in rows if other is not row)
 
 
-def overlooked_word(request: str, used: str, chosen: list[Any], results: Any) -> tuple[str, str] | None:
-    """A word of the request that would tell the chosen rows apart, and that the code which chose them never used.
-    It comes with the field that holds it most often."""
+@dataclass
+class Mention:
+    """A word of the request that some rows hold, and others do not."""
+
+    word: str
+    field: str  # that holds it most often
+    cell: str  # that field's text, if it is the same in all those rows
+    is_plain: bool  # a short word, or one in a single row's title, may be there by chance
+    is_month: bool = False  # the field holds dates
+
+    def is_tested_by(self, code: str) -> bool:
+        in_field = is_among(self.field, code)
+        return in_field if self.is_month else is_among(self.word, code) and (in_field or not self.is_plain)
+
+
+def mentions(request: str, used: str, rows: list[dict[str, Any]]) -> list[Mention]:
+    """Without the words that `used` holds already."""
+    cells = [{field: (cell, _keys(cell)) for field, cell in row.items() if isinstance(cell, str)} for row in rows]
+    found, taken = [], _keys(used)
+    for word in dict.fromkeys(words(request)):
+        if not word.isalpha() or (key := stem_of(word)) in taken:
+            continue
+        holding = [held for row in cells if (held := {field: cell for field, cell in row.items() if key in cell[1]})]
+        is_whole = any(keys == {key} for row in holding for _, keys in row.values())
+        if 0 < len(holding) < len(rows) and (is_whole or len(word) > 2):
+            field = mode(field for row in holding for field in row)
+            texts = {row[field][0] for row in holding if field in row}
+            is_plain = len(word) >= _SAME_START - 1 and (is_whole or len(holding) > 1)
+            found.append(Mention(word, field, "" if len(texts) > 1 else texts.pop(), is_plain))
+    return found
+
+
+def rows_of(chosen: list[Any], results: Any) -> list[dict[str, Any]]:
+    """The rows that hold these values, in the latest table that has any."""
     tables = (rows for rows in reversed(jsonable(results)) if isinstance(rows, list))
     wanted = {to_text(value) for value in chosen}
     picked = (
         [row for row in rows if isinstance(row, dict) and wanted & {*map(to_text, row.values())}] for rows in tables
     )
-    rows = next(filter(None, picked), [])
-    cells = [{field: _keys(cell) for field, cell in row.items() if isinstance(cell, str)} for row in rows]
-    taken = _keys(used)
-    for word in dict.fromkeys(words(request)):
-        if len(word) < _SAME_START - 1 or not word.isalpha() or (key := word[:_SAME_START]) in taken:
-            continue
-        holding = [row for row in cells if any(key in cell for cell in row.values())]
-        # In one row's title, a word may be there by chance.
-        if len(holding) < len(rows) and (holding[1:] or any({key} in row.values() for row in holding)):
-            return word, mode(field for row in holding for field, cell in row.items() if key in cell)
-    return None
+    return next(filter(None, picked), [])
+
+
+def shares_a_word(text: str, other: str) -> bool:
+    return bool(_keys(text) & _keys(other))
 
 
 def calls_as_gaps(text: str, functions: list[str]) -> str:
@@ -86,6 +116,11 @@ def as_shaped_in(values: dict[str, Any], tree: ast.expr) -> ast.expr:
             if not isinstance(node.value, ast.Name) or node.value.id not in values:
                 return node
             held = jsonable(values[node.value.id])
+            if _is_text(node.slice) and isinstance(held, list):  # a table, taken for a mapping by name
+                key = ast.literal_eval(node.slice)
+                named = [at for at, row in enumerate(held) if isinstance(row, dict) and key in row.values()]
+                if len(named) == 1 and key not in held[named[0]]:
+                    return ast.Subscript(node.value, ast.Constant(named[0]), ast.Load())
             if _is_text(node.slice) and isinstance(held, list) and len(held) == 1:
                 node.value = ast.Subscript(node.value, ast.Constant(0), ast.Load())
             is_first, is_plain = ast.unparse(node.slice) == "0", isinstance(held, str | int | float)

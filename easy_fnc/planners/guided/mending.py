@@ -29,7 +29,8 @@ class Mending:
             wrong = next((key for key, value in texts.items() if value in error and value not in valid), None)
             if not valid or not wrong:
                 return self._with_a_piece(call, params, texts, error)
-            said = [value for value in valid if is_among(value, f"{texts[wrong]} {self.sheet.request}")]
+            said = [value for value in valid if is_among(value, texts[wrong])]
+            said = said or [value for value in valid if is_among(value, self.sheet.request)]
             if not said and not any(re.search(r"\d", value) for value in valid):
                 # Another word would be another question. Without the argument, the model sees all and filters.
                 rest = {key: value for key, value in params.items() if key != wrong}

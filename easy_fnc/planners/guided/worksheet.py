@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter
 from easy_fnc.plan.references import substitute
@@ -14,9 +15,10 @@ from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import worksheet_messages
 from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.results import is_table
 from easy_fnc.records.conversation import outputs_of, results_of
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import split_name
+from easy_fnc.toolbox.names import is_identifier, split_name
 
 CONDITION = "condition"
 
@@ -29,6 +31,7 @@ class Slot:
     parameter: str
     wanted: str  # in the model's words
     is_part: bool = False  # of a longer text
+    is_exception: bool = False  # a condition under which the effect is not wanted
     is_started: bool = False
     is_filled: bool = False
     is_many: bool = False
@@ -44,8 +47,8 @@ class Goal:
     missing: list[str] = field(default_factory=list)
     is_issued: bool = False
     is_mended: bool = False
-    is_doubtful: bool = False  # its rows were chosen without a word of the request that tells them apart
-    may_be_part: bool = False  # the model nearly named a further effect
+    is_refiltered: bool = False  # its rows were first chosen without a word of the request that tells them apart
+    is_doubtful: bool = False  # the user is asked, whatever the model says of the call
     is_over: bool = False
 
 
@@ -65,6 +68,9 @@ class Progress:
     lines: dict[str, str] = field(default_factory=dict)  # what each variable was set to
     setbacks: int = 0
     mends: int = 0  # of the lookup under way, by code
+    weighed: list[str] = field(default_factory=list)  # words for which a filter has been considered
+    dropped: list[str] = field(default_factory=list)  # choices that a lookup was to be narrowed by, unasked
+    unfound: list[str] = field(default_factory=list)  # what an empty search was for
     said: list[str] = field(default_factory=list)  # by code, to the user
     doubted: list[str] = field(default_factory=list)  # calls that the user was asked about
 
@@ -104,6 +110,20 @@ class Worksheet:
         asked = [f"{turn.request}\nYou asked: {turn.answer}\nI replied:" for turn in before if turn.asked]
         return " ".join([*asked, self.situation.turn.request])
 
+    @property
+    def used(self) -> str:
+        """The code and the arguments so far, in which a word of the request may have been dealt with."""
+        progress = self.progress
+        lines = [line for name, line in progress.lines.items() if jsonable(self.values.get(name)) not in ([], None)]
+        return " ".join([*lines, *(f"{goal.function} {to_text(goal.params)}" for goal in progress.goals)])
+
+    @property
+    def latest_table(self) -> str:
+        """The variable that was set last, if it holds several records."""
+        name = next(reversed(self.progress.lines), "")
+        rows = jsonable(self.values.get(name))
+        return name if is_table(rows) and rows[1:] else ""
+
     def say(self, macro: str, *arguments: Any) -> str:
         return self.model.template.say(macro, *arguments)
 
@@ -119,6 +139,11 @@ class Worksheet:
     @property
     def readers(self) -> list[Tool]:
         return [tool for tool in self.toolbox if not tool.effects]
+
+    def is_subject(self, parameter: str) -> bool:
+        """Whether it names the thing that the toolbox is about: an id, or what several functions take first."""
+        takers = [tool for tool in self.toolbox if [*tool.required][:1] == [parameter]]
+        return is_identifier(parameter) or (len(takers) > 2 and any(not tool.effects for tool in takers))
 
     def compiled(self, lines: list[str]) -> list[Call]:
         return compile_program("\n".join(lines), self.toolbox, self.values)
@@ -147,6 +172,10 @@ class Worksheet:
 
     def ask_for(self, function: str, parameters: list[str]) -> Draft:
         return self.question(self.say("guided_question", function, [in_words(name) for name in parameters]))
+
+
+def noun_of(parameter: str) -> str:
+    return in_words(parameter).removesuffix(" id").removesuffix(" ids")
 
 
 def in_words(name: str) -> str:
