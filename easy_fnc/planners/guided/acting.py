@@ -30,7 +30,7 @@ class Acting:
 
     def advance(self) -> Draft | None:
         """The next plan or question. None once the goal is over."""
-        for slot in self.goal.slots:
+        for slot in [*self.goal.slots]:
             try:
                 while not slot.is_filled and not self.goal.is_over:
                     if draft := Filling(self.sheet, self.goal).advance(slot):

@@ -77,9 +77,8 @@ class CallWriter:
             wanted = re.split(r", \w+=|\)\Z", wanted)[0]
         own = words(f"{self.tool.name} {name}")
         told = " ".join(word for word in words(self.sheet.sources.said) if word not in own and word[1:])
-        # What is looked up with no word of the user's to go by may be anything.
-        self.goal.is_doubtful |= not self.sheet.situation.history and not shares_a_word(wanted, told)
-        self.goal.slots.append(slot := Slot(identifier(name), name, wanted.strip()))
+        is_vague = not self.sheet.situation.history and not shares_a_word(wanted, told)
+        self.goal.slots.append(slot := Slot(identifier(name), name, wanted.strip(), is_vague=is_vague))
         self.goal.params[name] = f"${slot.name}$"
         self.parts.append(f"{identifier(name)}=<{slot.wanted}>")
 

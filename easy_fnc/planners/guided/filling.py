@@ -10,12 +10,14 @@ from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.consent import labels_for
 from easy_fnc.plan.expressions import expression
 from easy_fnc.plan.spelling import literal
+from easy_fnc.plan.suspects import numbers
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import READY, Idle, Lookups, Stuck
 from easy_fnc.planners.guided.matching import mentions, rows_of, shares_a_word
 from easy_fnc.planners.guided.narrowing import Narrowing
 from easy_fnc.planners.guided.oracle import POSSIBLE, SURE
 from easy_fnc.planners.guided.worksheet import Goal, Slot, Worksheet, noun_of
+from easy_fnc.planners.results import is_table
 from easy_fnc.toolbox.names import is_identifier, is_locator
 
 MOST_SHOWN = 8
@@ -35,7 +37,13 @@ class Filling:
             slot.is_started = True
             sheet.progress.lines.pop(slot.name, None)
             slot.wanted = slot.wanted or self._worded(slot)
+            if not slot.parameter and self._is_the_filter(slot):
+                self.goal.slots.remove(slot)
+                slot.is_filled = True
+                return None
             sheet.add(f"Find {slot.name}: {slot.wanted}")
+            if not slot.parameter:
+                self._show_own_row()
         if slot.name in sheet.progress.lines:
             source = sheet.progress.lines.pop(slot.name)
             if not sheet.text.rpartition("\n")[2].startswith("Error: "):
@@ -77,6 +85,29 @@ class Filling:
             self.goal.is_doubtful |= 1 - SURE < excepted < SURE
             start += (_EXCEPTED if slot.is_exception else _PROVIDED)[0]
         return oracle.write(start, max_tokens=40).text.strip()
+
+    def _is_the_filter(self, condition: Slot) -> bool:
+        """Whether a condition on a group says again what the group's own line has tested, row by row."""
+        groups = [slot for slot in self.goal.slots if slot.is_many and slot.name in condition.wanted]
+        figures = numbers(condition.wanted)
+        is_tested = any(figures and figures <= numbers(slot.source.partition(" if ")[2]) for slot in groups)
+        is_tested = is_tested and not condition.is_exception
+        self.goal.is_doubtful |= bool(groups) and not is_tested  # one verdict would stand for all its rows
+        return is_tested
+
+    def _show_own_row(self) -> None:
+        """With the whole table in view, the model may test another row than the one that is to be changed."""
+        sheet, lookups = self.sheet, Lookups(self.sheet)
+        subjects = [sheet.values.get(name, value) for name, value in self.goal.params.items() if sheet.is_subject(name)]
+        for table in reversed(sheet.progress.lines):
+            rows = jsonable(sheet.values.get(table))
+            cells = [cell for row in rows for cell in row.items()] if is_table(rows) and rows[1:] else []
+            own = [(field, value) for field, value in cells if value in subjects]
+            if len(own) == 1:
+                line = f"[x for x in {table} if x[{literal(own[0][0])}] == {literal(own[0][1])}]"
+                lookups.try_line(lookups.fresh_name(), line)
+            if own or is_table(rows):
+                return
 
     def _is_picked(self, slot: Slot, name: str) -> bool:
         """Whether a row has been picked, and no function that the model would go on to takes another kind of id."""
@@ -141,7 +172,7 @@ class Filling:
         return self._accept_items(slot, source, items, isinstance(value, list) and "array" not in takes)
 
     def _accept_items(self, slot: Slot, source: str, items: list[Any], is_many: bool) -> Draft | None:
-        sheet, slot.is_many = self.sheet, is_many
+        sheet, slot.is_many, slot.source = self.sheet, is_many, source
         used = f"{sheet.used} {source}"
         rows = rows_of(items, sheet.sources.results) if items[1:] else []
         found = mentions(sheet.request, used, rows)
@@ -153,6 +184,7 @@ class Filling:
         self.goal.is_doubtful |= (
             bool(overlooked) or self._rests_on_a_wider_list(items, used) or self._is_so_already(rows)
         )
+        self.goal.is_doubtful |= slot.is_vague and " if " not in used
         if slot.is_many and items[1:] and not self._means_all(slot):
             labels = labels_for([{"id": items}], sheet.sources.results)
             listed = [labels.get(to_text(item), to_text(item)) for item in items[:MOST_SHOWN]]

@@ -32,6 +32,8 @@ class Slot:
     wanted: str  # in the model's words
     is_part: bool = False  # of a longer text
     is_exception: bool = False  # a condition under which the effect is not wanted
+    is_vague: bool = False  # `wanted` has no word of the user's, so without a filter it may be anything
+    source: str = ""  # the code that gave its value
     is_started: bool = False
     is_filled: bool = False
     is_many: bool = False
