@@ -15,7 +15,7 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.call_writer import CallWriter
 from easy_fnc.planners.guided.filling import MOST_SHOWN, Filling
 from easy_fnc.planners.guided.lookups import Stuck
-from easy_fnc.planners.guided.matching import is_among, listed_in
+from easy_fnc.planners.guided.matching import listed_in, options_meant
 from easy_fnc.planners.guided.prompt import describe
 from easy_fnc.planners.guided.worksheet import CONDITION, Goal, Worksheet, in_words, noun_of
 from easy_fnc.toolbox.names import is_identifier
@@ -103,8 +103,7 @@ class Acting:
         valid = listed_in(failure.error or "")
         for name, value in failure.params.items() if valid and not done else ():
             if isinstance(value, str) and value in (failure.error or "") and value not in valid:
-                meant = [option for option in valid if is_among(option, value)]
-                meant = meant or [option for option in valid if is_among(option, sheet.request)]
+                meant = options_meant(valid, value, sheet.request)
                 if len(meant) != 1 or goal.is_mended:
                     return sheet.question(sheet.say("ask_which", noun_of(name), valid))
                 goal.params[name], goal.is_mended, goal.is_over = escape(meant[0]), True, False

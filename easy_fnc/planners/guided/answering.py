@@ -60,7 +60,7 @@ class Answering:
         """Whether the sheet ends with an error in the model's own code, which it would give as the answer."""
         runs = self.sheet.situation.turn.runs
         is_refused = runs and runs[-1].failure and runs[-1].failure.name in self.sheet.toolbox
-        return self.sheet.text.rpartition("\n")[2].startswith("Error: ") and not is_refused
+        return self.sheet.ends_in_error and not is_refused
 
     def _answered(self) -> bool:
         if self._has_blundered():

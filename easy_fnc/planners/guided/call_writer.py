@@ -120,11 +120,16 @@ class CallWriter:
             self._unknown(name, text, is_left_out=not is_lookup)
         return None
 
+    def _made_up_figures(self, value: str) -> list[re.Match[str]]:
+        """Those with a run of digits that was neither said nor found."""
+        sources = self.sheet.sources
+        known = set(re.findall(r"\d+", sources.said + to_text(sources.results)))
+        return [found for found in _FIGURE.finditer(value) if set(re.findall(r"\d+", found[0])) - known]
+
     def _figure_as_gap(self, value: str, text: str) -> str:
         """A figure that the model made up inside a sentence stands for one that it should look up."""
         sheet = self.sheet
-        known = set(re.findall(r"\d+", sheet.sources.said + to_text(sheet.sources.results)))
-        made_up = [found for found in _FIGURE.finditer(value) if set(re.findall(r"\d+", found[0])) - known]
+        made_up = self._made_up_figures(value)
         if len(made_up) != 1 or not sheet.readers or _GAP.search(value):
             return value
         before, after = value[: made_up[0].start()], value[made_up[0].end() :]
@@ -168,9 +173,7 @@ class CallWriter:
         if all(sheet.sources.is_said(p) or (isinstance(p, str) and is_among(p, sheet.sources.said)) for p in parts):
             return True
         if isinstance(value, str) and len(value.split()) > 2:  # composed by the model, as a greeting is
-            return not set(re.findall(r"\d+", value)) - set(
-                re.findall(r"\d+", sheet.sources.said + to_text(sheet.sources.results))
-            )
+            return not self._made_up_figures(value)
         opening = '="' if isinstance(value, str) else "="
         first = sheet.oracle.write(text + opening, (), 1).first_tokens
         return _chance(reply, opening) * math.exp(max(first.values(), default=-math.inf)) > (

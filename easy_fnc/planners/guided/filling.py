@@ -46,11 +46,10 @@ class Filling:
                 self._show_own_row()
         if slot.name in sheet.progress.lines:
             source = sheet.progress.lines.pop(slot.name)
-            if not sheet.text.rpartition("\n")[2].startswith("Error: "):
+            if not sheet.ends_in_error:
                 return self._accept(slot, source)
-        name = lookups.fresh_name()
         if not sheet.sources.results:
-            return lookups.line(name, must_call=True)
+            return lookups.line(lookups.fresh_name(), must_call=True)
         if not sheet.progress.lines and not sheet.progress.setbacks and sheet.sources.is_result(slot.wanted):
             # It has an earlier row in mind, and the checks on that line have it picked by code.
             return lookups.line(slot.name, opening=f" {literal(slot.wanted)[:-1]}")
@@ -115,7 +114,7 @@ class Filling:
         if slot.is_part or not slot.parameter or not [*sheet.progress.lines.values()][-1].startswith(("max(", "min(")):
             return False
         further = [t for t in sheet.readers if any(is_identifier(p) and p != slot.parameter for p in t.required)]
-        return not further or sum(sheet.rank(f"{sheet.text}\n>>> {name} =", further).values()) < POSSIBLE
+        return not further or sum(sheet.rank_calls(name, further).values()) < POSSIBLE
 
     def _whole_list(self, slot: Slot) -> str:
         """The variable with the group, if the model described it beforehand as all that one call gives."""
@@ -131,7 +130,7 @@ class Filling:
         sheet, table = self.sheet, self.sheet.latest_table
         if not table or not slot.wanted.startswith(_EACH) or slot.is_part or not slot.parameter:
             return ""
-        if sum(sheet.rank(f"{sheet.text}\n>>> {name} =", Lookups(sheet).unused()).values()) > SURE:
+        if sum(sheet.rank_calls(name, Lookups(sheet).unused()).values()) > SURE:
             return ""
         return " [x"
 
@@ -150,9 +149,8 @@ class Filling:
             return None
         takes = set() if slot.is_part else kinds(sheet.toolbox[self.goal.function].properties.get(slot.parameter, {}))
         items = value if isinstance(value, list) else [value]
-        if source == "None":
-            raise Stuck
-        if not items and self.goal.is_refiltered:  # the filter that was written again may be at fault
+        # Neither shows that nothing matches: the model gave up, or its second filter may be at fault.
+        if source == "None" or (not items and self.goal.is_refiltered):
             raise Stuck
         if not items or value is None:
             sheet.progress.said.append(sheet.say("say_no_match", self.goal.function, slot.wanted))

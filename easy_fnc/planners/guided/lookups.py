@@ -81,7 +81,7 @@ class Lookups:
         """From the model's chances of each. It is stopped early, unless it would rather call a function."""
         if stopping >= going_on or stopping <= READY * (stopping + going_on):
             return stopping >= going_on
-        return sum(self.sheet.rank(f"{self.sheet.text}\n>>> {name} =", self.unused()).values()) < 1 / 2
+        return sum(self.sheet.rank_calls(name, self.unused()).values()) < 1 / 2
 
     def unused(self) -> list[Tool]:
         used = {step.name for step in self.sheet.situation.turn.steps}
@@ -129,7 +129,7 @@ class Lookups:
         named = next((tool for tool in self.owed() if tool in able), None)
         if named and not named.required:
             able = [named]
-        chances = sheet.rank(f"{sheet.text}\n>>> {name} =", able) if able[1:] else {able[0]: 1.0}
+        chances = sheet.rank_calls(name, able) if able[1:] else {able[0]: 1.0}
         tool = named if named and chances[named] > POSSIBLE else next(iter(chances))
         assert isinstance(tool, Tool)
         return f" {identifier(tool.name)}"
@@ -353,7 +353,7 @@ class Lookups:
             return self.try_line(name, f"{identifier(search.name)}()")
         lists = [tool for tool in self.unused() if not kinds(tool.returns) - {"array", "null"}]
         able = [tool for tool in lists if not any(map(is_locator, tool.required))]
-        ranked = sheet.rank(f"{sheet.text}\n>>> {name} =", able) if able else {}
+        ranked = sheet.rank_calls(name, able) if able else {}
         for tool in sorted(able, key=lambda tool: (bool(tool.required or not kinds(tool.returns)), -ranked[tool])):
             if kinds(tool.returns) or ranked[tool] > POSSIBLE * sum(ranked.values()):
                 call = identifier(tool.name)

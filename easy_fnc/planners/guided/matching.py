@@ -27,6 +27,12 @@ def is_among(value: str, text: str) -> bool:
     return bool(_keys(value)) and _keys(value) <= _keys(text)
 
 
+def options_meant(options: list[str], refused: str, request: str) -> list[str]:
+    """Those that the refused value names, or else those that the request does."""
+    named = [option for option in options if is_among(option, refused)]
+    return named or [option for option in options if is_among(option, request)]
+
+
 def is_singled_out(row: Any, rows: list[Any], request: str) -> bool:
     """Whether the request shares more words with this row than with any other."""
     said = _keys(request)

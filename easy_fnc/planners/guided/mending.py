@@ -7,7 +7,7 @@ from typing import Any
 from easy_fnc.json_data.schemas import choices, kinds
 from easy_fnc.plan.references import escape
 from easy_fnc.plan.spelling import identifier, literal
-from easy_fnc.planners.guided.matching import is_among, listed_in, shorter_searches
+from easy_fnc.planners.guided.matching import listed_in, options_meant, shorter_searches
 from easy_fnc.planners.guided.worksheet import Worksheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.toolbox.names import is_locator
@@ -29,8 +29,7 @@ class Mending:
             wrong = next((key for key, value in texts.items() if value in error and value not in valid), None)
             if not valid or not wrong:
                 return self._with_a_piece(call, params, texts, error)
-            said = [value for value in valid if is_among(value, texts[wrong])]
-            said = said or [value for value in valid if is_among(value, self.sheet.request)]
+            said = options_meant(valid, texts[wrong], self.sheet.request)
             if not said and not any(re.search(r"\d", value) for value in valid):
                 # Another word would be another question. Without the argument, the model sees all and filters.
                 rest = {key: value for key, value in params.items() if key != wrong}

@@ -120,6 +120,10 @@ class Worksheet:
         return " ".join([*lines, *(f"{goal.function} {to_text(goal.params)}" for goal in progress.goals)])
 
     @property
+    def ends_in_error(self) -> bool:
+        return self.text.rpartition("\n")[2].startswith("Error: ")
+
+    @property
     def latest_table(self) -> str:
         """The variable that was set last, if it holds several records."""
         name = next(reversed(self.progress.lines), "")
@@ -137,6 +141,10 @@ class Worksheet:
         options: dict[str, Tool | str] = {f" {word}": word for word in words}
         options |= {f" {identifier(tool.name)}(": tool for tool in tools}
         return {options[option]: chance for option, chance in self.oracle.chances(text, options).items()}
+
+    def rank_calls(self, variable: str, tools: list[Tool]) -> dict[Tool | str, float]:
+        """The chance of each function, on a next line that sets this variable."""
+        return self.rank(f"{self.text}\n>>> {variable} =", tools)
 
     @property
     def readers(self) -> list[Tool]:
