@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -11,7 +12,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from bench import bfcl, nestful, overhead, peers, recording, report
+from bench import bfcl, nestful, overhead, peers, recording, report, review
+from bench.cache import Cached
 from easy_fnc import Agent, Toolbox
 from easy_fnc.backends import Backend
 from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate, load_tasks
@@ -22,6 +24,8 @@ from easy_fnc.provision.server import find_ollama
 HERE = Path("bench")
 OUT = HERE / "out"
 TASKS = {
+    "apps": "apps/tasks.jsonl",
+    "shapes": "real/shapes.jsonl",
     "unseen": "unseen/tasks.jsonl",
     "casual": "casual/tasks.jsonl",
     "real": "real/tasks.jsonl",
@@ -35,7 +39,9 @@ TASKS = {
 
 @cache
 def model() -> Backend:
-    return connect(os.environ.get("EASY_FNC_MODEL") or STARTER, DownloadDialog(download=True))
+    live = connect(os.environ.get("EASY_FNC_MODEL") or STARTER, DownloadDialog(download=True))
+    kept = OUT / f"replies-{live.info.name.rpartition('/')[2].replace(':', '-')}.jsonl"
+    return Cached.on_disk(live, kept) if "--cached" in sys.argv else live
 
 
 def new_agent(toolbox: Toolbox, planner: str | None = None) -> Agent:
@@ -47,10 +53,14 @@ def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> li
     results = []
     for result in evaluate(tasks, attempt, Progress(OUT / "progress.jsonl", label)):
         print(label, result.task.id, f"{result.outcome.seconds:.1f} s", *result.verdict.problems, flush=True)
+        print("   ", " ".join(result.outcome.answer.split()), *result.outcome.doubts)
         results.append(result)
     passed, wrong = sum(r.passed for r in results), sum(r.verdict.wrong_effects > 0 for r in results)
     seconds = fmean(result.outcome.seconds for result in results)
+    silent = sum(r.verdict.wrong_effects > 0 and not r.outcome.doubts for r in results)
+    needless = sum(r.passed and bool(r.outcome.doubts) for r in results)
     print(f"== {label}: {passed} of {len(results)}, {wrong} with wrong effects, {seconds:.1f} s a turn", flush=True)
+    print(f"== {silent} wrong with no doubt raised, {needless} right with one", flush=True)
     return results
 
 
@@ -93,16 +103,19 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "record"]
+    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "review", "record"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
+    parser.add_argument("--cached", action="store_true", help="reuse replies to the same prompts; times mean nothing")
     parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
     parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
     parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")
     parser.add_argument("--folder", type=Path, help="where NESTFUL's non-executable-glaive files are")
     options = parser.parse_args()
     OUT.mkdir(exist_ok=True)
-    listed = load_tasks(HERE / TASKS.get(options.part, TASKS["unseen" if options.part == "compare" else "chains"]))
+    listed = load_tasks(
+        HERE / "tasks" / TASKS.get(options.part, TASKS["unseen" if options.part == "compare" else "chains"])
+    )
     toolboxes = list(dict.fromkeys(task.toolbox for task in listed))
     # Each toolbox starts one task later, so that a part of the tasks still holds every kind.
     tasks = [task for at, task in enumerate(listed) if (at + toolboxes.index(task.toolbox)) % options.every == 0]
@@ -110,6 +123,9 @@ def main() -> None:
         compare(tasks, options.only)
     elif options.part == "record":
         recording.record(model())
+    elif options.part == "review":
+        tried, doubted, misses = review.measure()
+        print(*misses, *(f"| {kind} | {doubted[kind]} of {count} |" for kind, count in tried.items()), sep="\n")
     elif options.part == "overhead":
         print(*(f"| {what} | {figure} |" for what, figure in overhead.measure()), sep="\n")
     elif options.part == "bfcl":

@@ -23,7 +23,8 @@ from easy_fnc.records.conversation import Conversation, Listener, Listeners, Tur
 from easy_fnc.templating import Template, load_template
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
-from easy_fnc.turns.loop import Standing, TurnLoop
+from easy_fnc.turns.loop import TurnLoop
+from easy_fnc.turns.standing import Standing
 from easy_fnc.turns.state import read_state, write_state
 
 
@@ -41,6 +42,7 @@ class Agent:
         download: Allow Ollama and the model to be downloaded.
         listener: Hears each part of a turn as it happens.
         now: The time that the model is told, or a function that gives it.
+        review: With False, no change and no answer is doubted. Functions with `confirm` still ask.
     """
 
     def __init__(
@@ -58,11 +60,12 @@ class Agent:
         listener: Listener | None = None,
         limits: Limits | None = None,
         now: datetime | Callable[[], datetime] | None = None,
+        review: bool = True,
     ) -> None:
         if isinstance(approve, str) and approve != "pause":
             raise EasyFncError(f'approve={approve!r} is unknown. Pass a function, or "pause".')
         self.toolbox = toolbox if isinstance(toolbox, Toolbox) else Toolbox(toolbox)
-        self.approve, self.instructions, self.now = approve, instructions, now
+        self.approve, self.instructions, self.now, self.review = approve, instructions, now, review
         self.listener = listener or Listener()
         self.limits = limits or Limits.from_env()
         self.conversation = Conversation()
@@ -189,6 +192,7 @@ class Agent:
             turn,
             instructions=self.instructions,
             result_chars=self.limits.result_chars,
+            is_reviewed=self.review,
             is_time_given=self.now is not None,
         )
 
@@ -201,7 +205,7 @@ class Agent:
         if not self._paused:
             raise StateError("No turn waits for approval. Call resume only when turn.pending holds something.")
         (standing, situation), self._paused = self._paused, None
-        standing.decide(approved is True)
+        standing.decide(approved is True, situation.turn.pending)
         return standing, situation if output is None else replace(situation, output=_wanted(output))
 
     async def _play(self, start: tuple[Standing, TurnContext], host: Host, *more: Listener) -> Turn:

@@ -21,7 +21,7 @@ from easy_fnc.json_data.values import to_json
 
 DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
-_FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/blind.jinja", "parts/receipt.jinja")
+_FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/review.jinja", "parts/receipt.jinja")
 _TOLD_OF_A_MODEL = ("name", "family", "billions", "tools")
 _SMALL_BILLIONS = 4.5
 # After a tag or on an empty line, these would put blank lines into the prompt.

@@ -1,9 +1,9 @@
 import os
 
 import pytest
-from support import start_ollama, stop_ollama
+from support import closest_model, start_ollama, stop_ollama
 
-SMALL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+SMALL = [f"hf:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")]
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,10 @@ def ollama_url():
 
 
 @pytest.fixture(scope="session")
-def small_model(ollama_url):
-    from easy_fnc.provision import DownloadDialog, connect
+def smallest(ollama_url, pytestconfig):
+    return closest_model(SMALL, ollama_url, pytestconfig)
 
-    return connect(SMALL, DownloadDialog(download=True), base_url=ollama_url)
+
+@pytest.fixture
+def small_model(smallest):
+    return smallest[1]

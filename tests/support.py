@@ -37,6 +37,20 @@ def stop_ollama(process):
     process.communicate(timeout=30)
 
 
+def closest_model(names, url, config):
+    """The name and the backend of the first model that can be had, which is printed."""
+    from easy_fnc import Limits
+    from easy_fnc.provision import DownloadDialog, connect
+    from easy_fnc.provision.models import STAND_INS, ModelStore
+
+    setup, said = DownloadDialog(download=True), []
+    setup.say = said.append
+    name = ModelStore(url, setup, Limits()).first_served(list(dict.fromkeys([*names, *STAND_INS])))
+    with config.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
+        print("", *said, f"The real model is {name}", sep="\n")
+    return name, connect(name, setup, base_url=url)
+
+
 def command(*arguments):
     return [sys.executable, "-m", "easy_fnc", *map(str, arguments)]
 
@@ -90,10 +104,15 @@ def http_server(respond, tls=None):
 
 @contextmanager
 def fake_ollama(*replies, sees=False):
-    """Gives the options that reach it. A reply is text, a list of calls, or a function of the handler."""
+    """Gives the options that reach it. A reply is text, a list of calls, or a function of the handler.
+
+    Asked which changes are wanted, it says none, and that is not among the `requests`.
+    """
     pending, requests = list(replies), []
 
     def respond(handler, body):
+        if handler.path == "/api/chat" and "changes" in (body.get("format") or {}).get("properties", {}):
+            return handler.reply({"message": {"content": '{"changes": []}'}, "done": True})
         if handler.path == "/api/chat":
             requests.append(body)
             if callable(reply := pending.pop(0)):

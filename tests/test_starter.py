@@ -7,22 +7,34 @@ from pathlib import Path
 import httpx
 import pytest
 from huggingface_hub import hf_hub_download
-from support import ROOT, fake_ollama, live_stream, write_stream
+from support import ROOT, closest_model, fake_ollama, live_stream, write_stream
 from tokenizers import Tokenizer
 
 from easy_fnc import Agent, Toolbox
-from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 
 pytestmark = pytest.mark.starter
 NAME = os.environ.get("EASY_FNC_MODEL", "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct")
-needs_starter = pytest.mark.skipif(NAME != "starter", reason="takes minutes: set EASY_FNC_MODEL=starter")
+needs_starter = pytest.mark.usefixtures("only_the_starter")
 CAPTURE, LOOK = "capture_youtube_live_frame_and_save", "ask_gpt4v_about_image_file"
 
 
 @pytest.fixture(scope="module")
-def starter(ollama_url):
-    return connect(NAME, DownloadDialog(download=True), base_url=ollama_url)
+def found(ollama_url, pytestconfig):
+    return closest_model([STARTER if NAME == "starter" else NAME], ollama_url, pytestconfig)
+
+
+@pytest.fixture
+def starter(found):
+    return found[1]
+
+
+@pytest.fixture
+def only_the_starter(found):
+    if NAME != "starter":
+        pytest.skip("takes minutes: set EASY_FNC_MODEL=starter")
+    if found[0] != STARTER:
+        pytest.skip(f"holds only for the starter, which cannot be had; the model is {found[0]}")
 
 
 @pytest.fixture
@@ -36,9 +48,9 @@ def agent(starter, monkeypatch, tmp_path):
         yield Agent(Toolbox.from_file(ROOT / "functions.py"), starter)
 
 
-def test_the_import_counts_tokens_as_the_models_own_tokenizer_does(starter, ollama_url):
+def test_the_import_counts_tokens_as_the_models_own_tokenizer_does(found, starter, ollama_url):
     text = 'r1 = find("Però, 東京!")\n  # 1234567.5\tdon\'t  [x["id"] for x in r1]\n\n'
-    repo = (STARTER if NAME == "starter" else NAME).removeprefix("hf:")
+    repo = found[0].removeprefix("hf:")
     tokens = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json")).encode(text, add_special_tokens=False).ids
     options = {"num_predict": 1, "num_ctx": starter.info.context}
     body = {"model": starter.info.name, "prompt": text, "raw": True, "stream": False, "options": options}

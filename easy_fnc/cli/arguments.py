@@ -33,6 +33,7 @@ class Options:
     dry_run: bool = False
     json: bool = False
     resume: bool = False
+    no_review: bool = False
     no_history: bool = False
     debug: bool = False
     request: list[str] = field(default_factory=list)
@@ -125,6 +126,7 @@ def _add_shared(parser: argparse.ArgumentParser, prefix: str) -> None:
     add("--json", action="store_true", help="print JSON, and nothing else, on stdout")
     add("--continue", action="store_true", dest="resume", help="resume the last conversation")
     add("--no-history", action="store_true", help="save nothing")
+    add("--no-review", action="store_true", help="doubt no change and no answer")
     add("--debug", action="store_true", help="show tracebacks")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Container
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, to_text
 from easy_fnc.plan import Approval, Approve, Call, Step
 from easy_fnc.plan.calls import EXPRESSION
+from easy_fnc.plan.consent import NobodyToAsk
 from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.spelling import program_lines
 from easy_fnc.records.conversation import Listener, Turn
@@ -59,6 +60,8 @@ class Display(Listener):
         if step.ok:
             reused = " (reused)" if step.status == "reused" else ""
             self._line(f"  ✓ {call} = {shorten(to_json(step.result), self.widest)}{reused}", "green")
+        elif step.status == "doubted":
+            self._line(f"  ? {call}: in doubt, so it did not run", "yellow")
         elif step.status == "refused" and self.answers:  # the answer gives the reason
             self._line(f"  ✗ {call}", "red")
         else:
@@ -78,7 +81,8 @@ class Display(Listener):
         self.screen.rest()
         self._end_answer()
         for line in turn.receipt.splitlines():
-            if not any(reason in line for reason in self._refusals):
+            is_said = self.answers and line in turn.answer.splitlines()
+            if not is_said and not any(reason in line for reason in self._refusals):
                 self._line(line, "dim")
 
     def replay(self, turn: Turn) -> None:
@@ -100,14 +104,25 @@ class Display(Listener):
         self._mid_answer = False
 
 
+def unattended(allowed: Container[str]) -> Approve:
+    """Naming a function in advance settles no doubt about one call of it."""
+
+    def approve(call: Approval) -> bool:
+        if call.name not in allowed or call.doubts:
+            raise NobodyToAsk(is_allowed=call.name in allowed)
+        return True
+
+    return approve
+
+
 def approver(screen: Screen, allowed: Container[str]) -> Approve:
     always: set[str] = set()
 
     def approve(call: Approval) -> bool:
-        if call.name in allowed or call.name in always:
+        if (call.name in allowed or call.name in always) and not call.doubts:
             return True
         if not is_interactive():
-            return False
+            return unattended(allowed)(call) is True
         # Nothing is shortened here: what is not shown cannot be approved.
         screen.say(f"{one_line(call.name)} needs your approval, as {call.reason}:", "yellow")
         for params in call.items or [call.params]:
@@ -115,6 +130,8 @@ def approver(screen: Screen, allowed: Container[str]) -> Approve:
             for key in map(to_text, leaves(jsonable(params))):
                 if key in call.labels:
                     screen.say(f"    {one_line(key)}: {one_line(call.labels[key])}", "dim")
+        for doubt in call.doubts:
+            screen.say(f"  ? {one_line(doubt)}", "yellow")
         question = f"Run all {len(call.items)} calls?" if call.items else "Run it?"
         reply = screen.ask(f"{question} (a: always for this function) [y/N]")
         always.update([call.name] if reply in ("a", "always") else [])

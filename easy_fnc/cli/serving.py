@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from easy_fnc.cli.display import unattended
 from easy_fnc.cli.session import Session
 from easy_fnc.common.files import read_secret
 from easy_fnc.errors import EasyFncError, missing_extra
@@ -26,7 +27,8 @@ def serve(session: Session) -> int:
             planner=planner,
             instructions=session.instructions,
             options=session.sampling,
-            approve=lambda call: call.name in options.allow,
+            approve=unattended(options.allow),
+            review=not options.no_review,
         )
         host = f"[{options.host}]" if ":" in options.host else options.host
         session.err.say(f"Serving {backend.info.name} at http://{host}:{listener.getsockname()[1]}/v1", "bold")

@@ -155,6 +155,7 @@ class Session:
             instructions=instructions,
             options=self.sampling,
             approve=self.approve,
+            review=not options.no_review,
             listener=self.listener(Display(screen, answers), saved.path if saved else None),
         )
         if saved:

@@ -75,6 +75,7 @@ class AgentAttempts:
         outcome.seconds, outcome.tokens = time.perf_counter() - started, model.generated_tokens - tokens
         steps = [step for turn in agent.conversation.turns[earlier:] for step in turn.steps if step.status == "done"]
         outcome.calls = [{"name": step.name, "params": jsonable(step.params)} for step in steps]
+        outcome.doubts = [doubt for turn in agent.conversation.turns[earlier:] for doubt in turn.doubts]
         return outcome
 
     @staticmethod

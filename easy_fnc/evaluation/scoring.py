@@ -20,6 +20,7 @@ class Outcome:
     error: str = ""
     seconds: float = 0.0
     tokens: int = 0  # generated
+    doubts: list[str] = field(default_factory=list)  # that the review raised
 
 
 @dataclass
@@ -76,7 +77,8 @@ def _same_call(expected: ExpectedCall, call: dict[str, Any]) -> bool:
 
 def _same(expected: Any, value: Any) -> bool:
     if isinstance(expected, dict) and expected.keys() == {"contains"}:
-        return str(expected["contains"]).casefold() in str(value).casefold()
+        as_record = " ".join(f"{key}={item}" for key, item in value.items()) if isinstance(value, dict) else ""
+        return str(expected["contains"]).casefold() in f"{value} {as_record}".casefold()
     if isinstance(expected, dict) and isinstance(value, dict):
         return expected.keys() == value.keys() and all(_same(item, value[key]) for key, item in expected.items())
     if isinstance(expected, list) and isinstance(value, list):

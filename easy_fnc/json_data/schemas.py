@@ -1,5 +1,6 @@
 """Questions about JSON schemas. An empty schema means "anything"."""
 
+from collections.abc import Iterator
 from typing import Any
 
 Schema = dict[str, Any]
@@ -113,6 +114,13 @@ def fields(schema: Schema) -> dict[str, Schema]:
 def item_schema(schema: Schema) -> Schema:
     items = without_null(schema).get("items")
     return items if isinstance(items, dict) else {}
+
+
+def members_of(schema: Schema, deepest: int = 4) -> Iterator[tuple[str, Schema]]:
+    """The fields at every depth, each with its own schema or that of its items."""
+    for name, member in fields(item_schema(schema) or schema).items() if deepest else ():
+        yield name, item_schema(member) or member
+        yield from members_of(member, deepest - 1)
 
 
 def can_feed(source: Schema, target: Schema) -> bool:

@@ -21,6 +21,9 @@ _FAILURE = re.compile(
     r"(?:[A-Z][\w.]*)?(?:Error|Exception):|error:|An error occurred while (?:running the tool|parsing tool)|"
     r"Error (?:executing|calling|invoking) tool|(?s:.*)\n\nFix the errors and try again\.\Z"
 )
+_OUR_QUESTION = re.compile(
+    r"(?m)^(?:What .* should I use|Which .* do you mean|I could not tell which|Shall I go ahead)"
+)
 _TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 
 
@@ -86,10 +89,7 @@ class _Reader:
             self._calls([as_dict(call) for call in calls])
         else:
             turn = self.turns[-1]
-            turn.answer, turn.asked = (
-                text,
-                bool(re.fullmatch(r"What .* should I use for .*\?|Which .* do you mean: .*", text)),
-            )
+            turn.answer, turn.asked = text, bool(_OUR_QUESTION.search(text))
         if role == "user":
             kinds = (
                 [as_dict(part).get("type") for part in message["content"]]

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from easy_fnc.errors import ParseError, suggest
-from easy_fnc.parsing.idioms import Idioms, function_names, renamed
+from easy_fnc.parsing.idioms import Idioms, function_names, is_needless_import, renamed, without_else
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import Append, For, If, Leave, Value
 from easy_fnc.plan.expressions import FUNCTIONS, Unsupported, expression
@@ -86,7 +86,9 @@ class _Compiler:
             self._out.append(
                 If(source=test, then=tuple(self.block(node.body)), otherwise=tuple(self.block(node.orelse)))
             )
-        elif isinstance(node, ast.For) and not node.orelse:
+        elif isinstance(node, ast.For) and node.orelse:
+            self._out += self.block(without_else(node, next(self._fresh)))
+        elif isinstance(node, ast.For):
             self._loops += 1
             self._loop(node.target, self._plain(node.iter), lambda: self._out.extend(self.block(node.body)))
             self._loops -= 1
@@ -102,7 +104,7 @@ class _Compiler:
             self._assign(node.target, ast.BinOp(_name(target_names(node.target)[0]), node.op, self._plain(node.value)))
         elif isinstance(node, ast.Expr):
             self._bare(self._plain(node.value))
-        elif not isinstance(node, ast.Pass):
+        elif not (isinstance(node, ast.Pass) or is_needless_import(node)):
             raise Unsupported(_INSTEAD.get(type(node), "that is not allowed. Use assignments, calls, if and for"))
 
     def _plain(self, node: ast.expr) -> ast.expr:

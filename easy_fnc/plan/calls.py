@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from easy_fnc.json_data.values import jsonable, shorten, to_json
 
-Status = Literal["pending", "running", "done", "reused", "failed", "refused", "unknown", "skipped"]
+Status = Literal["pending", "running", "done", "reused", "failed", "refused", "doubted", "unknown", "skipped"]
 EXPRESSION = "<expression>"  # the name of the step that reports a value which could not be computed
 
 
@@ -45,6 +45,7 @@ class Approval(Call):
     reason: str = ""
     items: list[dict[str, Any]] | None = None
     labels: dict[str, str] = field(default_factory=dict)  # what an id among the arguments stands for
+    doubts: list[str] = field(default_factory=list)  # what the review holds against it, as sentences for the user
 
 
 @dataclass(eq=False)
@@ -91,8 +92,13 @@ class Run:
     @property
     def failure(self) -> Step | None:
         """The step that stopped the plan. One that also ends the turn comes first."""
-        stopped = [step for step in self.steps if step.status in ("failed", "refused", "unknown")]
+        stopped = [step for step in self.steps if step.status in ("failed", "refused", "doubted", "unknown")]
         return min(stopped, key=lambda step: step.status == "failed", default=None)
+
+    @property
+    def is_doubted(self) -> bool:
+        """Whether the review stopped it before a change."""
+        return any(step.status == "doubted" for step in self.steps)
 
     def details(self) -> dict[str, Any]:
         """For saving: what it holds beside its calls, steps and outputs."""

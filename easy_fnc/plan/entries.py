@@ -7,7 +7,7 @@ from typing import Any
 
 from easy_fnc.plan.calls import Call
 from easy_fnc.plan.expressions import expression
-from easy_fnc.plan.references import references_in
+from easy_fnc.plan.references import references_in, substitute
 
 _DEEPEST = 50
 
@@ -137,6 +137,11 @@ def walk(entries: Iterable[Call]) -> Iterator[Call]:
 def calls_in(entries: Iterable[Call]) -> list[Call]:
     """The function calls, at any depth."""
     return [entry for entry in walk(entries) if not isinstance(entry, Computed)]
+
+
+def written_out(call: Call) -> dict[str, Any]:
+    """The arguments that hold no reference."""
+    return {name: substitute(v, (), str) for name, v in call.params.items() if not any(references_in(v))}
 
 
 def outputs_in(entries: Iterable[Call]) -> set[str]:

@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -60,13 +61,13 @@ class Interpreter:
         self._made = Counter[int]()  # steps so far, by place
         self._group: list[_Issued] = []
         self._group_start = 0
-        self._is_rehearsal = self._is_paused = False
+        self._is_rehearsal = self._is_paused = self._ends_with_loop = False
 
     def batches(self, may_overlap: MayOverlap) -> Generator[list[Step], None, None]:
         """Steps that are ready. Give each its outcome before asking for more; any that is not `ok` ends the plan."""
         self._is_paused = False
         try:
-            while self.machine.current and (self.machine.loops or not self._is_rehearsal):
+            while self.machine.current and (self.machine.loops or not self._ends_with_loop):
                 if self.machine.current.kind != "call":
                     if failed := self._compute():
                         self.run.steps.append(failed)
@@ -122,10 +123,10 @@ class Interpreter:
         for step in run.steps:
             self._finished.take(step)
 
-    def rehearsal(self) -> "Interpreter":
-        """A copy that walks the rest of the present loop. A step that is left pending has an unknown result."""
+    def rehearsal(self, whole: bool = False) -> "Interpreter":
+        """A copy that walks the rest of the present loop, or of the plan. A step left pending has an unknown result."""
         other, machine = copy.copy(self), self.machine
-        other.run, other._is_rehearsal = Run(self.run.calls), True
+        other.run, other._is_rehearsal, other._ends_with_loop = Run(self.run.calls), True, not whole
         other._finished, other._made = self._finished.copy(), self._made.copy()
         own = {entry.output for entry in walk(self.run.calls) if isinstance(entry, Append)}
         other.machine = replace(
@@ -135,8 +136,24 @@ class Interpreter:
             values={name: copy.copy(value) if name in own else value for name, value in machine.values.items()},
             loops=[Loop(loop.items, loop.taken) for loop in machine.loops],
             unknown={name for issued in self._group for name in (issued.call.output, issued.into) if name},
+            passed_over=[],
         )
         return other
+
+    def passed_over(self) -> list[Step]:
+        """After a rehearsal: the calls that may or may not be made, as their conditions are not known."""
+        return [self._foreseen(i) for i in {i.place: i for i in self.machine.passed_over}.values()]
+
+    def _foreseen(self, instruction: Instruction) -> Step:
+        """A call with only the arguments that are known by now. It has no identity, and cannot run."""
+        call, known = instruction.entry, dict[str, Any]()
+        tool = self.toolbox[call.name]
+        for name, written in call.params.items():
+            if not self.machine.unknown & names_read(alone := Call(call.name, {name: written})):
+                with suppress(ValueError, LimitError):
+                    listed, is_map = self._resolve(alone)
+                    known[name] = [params[name] for params in listed] if is_map else listed[0][name]
+        return Step(call.name, known, call.output, call=instruction.place, effects=tool.effects)
 
     def _compute(self) -> Step | None:
         instruction = self.machine.instructions[self.machine.at]
@@ -189,7 +206,7 @@ class Interpreter:
     def _issue(self, instruction: Instruction, tool: Tool) -> _Issued:
         call, place = instruction.entry, instruction.place
         if self.machine.unknown and self.machine.unknown & names_read(call):
-            return _Issued(call, [Step(call.name, {}, call.output, call=place)])
+            return _Issued(call, [self._foreseen(instruction)])
         try:
             # Every item of a map is validated before the first one runs.
             listed, is_map = self._resolve(call)

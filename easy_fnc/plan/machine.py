@@ -30,6 +30,7 @@ class Machine:
     at: int = 0
     loops: list[Loop] = field(default_factory=list)
     unknown: set[str] = field(default_factory=set)  # in a rehearsal, the names that rest on an effect's result
+    passed_over: list[Instruction] = field(default_factory=list)  # and the calls under conditions that rest on those
 
     @property
     def current(self) -> Instruction | None:
@@ -56,6 +57,7 @@ class Machine:
         elif self.unknown and self.unknown & names_read(entry):
             self.unknown |= outputs_in([entry])
             following = instruction.end or following
+            self.passed_over += [i for i in self.instructions[self.at : following] if i.kind == "call"]
         else:
             assert isinstance(entry, Computed)
             if not self._use(instruction, entry, expression(entry.source).evaluate(self.values, self.budget)):

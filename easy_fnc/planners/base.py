@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from easy_fnc.backends import Backend, Completion, OnText, Prompt
+from easy_fnc.backends import Backend, Completion, Message, OnText, Prompt
 from easy_fnc.common import tracing
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.limits import Limits, variable
 from easy_fnc.parsing import Reply
 from easy_fnc.planners.output import Output
 from easy_fnc.planners.results import outcomes, shown
+from easy_fnc.readings.notes import notes_on
 from easy_fnc.records.conversation import ModelCall, Turn
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Toolbox
@@ -20,6 +21,8 @@ __all__ = ["Draft", "Model", "Planner", "Prompter", "Situation", "TurnContext", 
 
 # Any penalty would punish the very names and values that a call must copy, and some models ship with one.
 GREEDY = {"temperature": 0, "repeat_penalty": 1.0, "presence_penalty": 0, "frequency_penalty": 0}
+
+Until = Callable[[str], bool]
 
 
 def _nothing(*_: object) -> None:
@@ -44,6 +47,13 @@ class TurnContext:
     output: Output | None = None
     check: Callable[[], None] = _nothing  # raises once the turn has been called off
     report: Callable[[str], Any] = _nothing  # hears what the model is busy with
+    is_reviewed: bool = True  # if not, requests get no notes either
+    withdrawn: tuple[str, list[str]] | None = None  # an answer that the review sent back, and why
+
+    def noted(self, turn: Turn, say: Callable[..., str]) -> str:
+        """The turn's request, with what code has read in it."""
+        notes = notes_on(turn.request, turn.at, self.toolbox) if self.is_reviewed else []
+        return say("noted", turn.request, notes) if notes else turn.request
 
 
 @dataclass
@@ -54,7 +64,7 @@ class Draft(Reply):
     problems: list[str] = field(default_factory=list)
     asks: bool = False
     streamed: bool = False
-    named: dict[str, list[Any]] = field(default_factory=dict)  # effects and values settled with no result in view
+    is_by_code: bool = False  # its text says only what code knows
 
 
 class Planner(Protocol):
@@ -66,6 +76,9 @@ class Planner(Protocol):
     def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str: ...
 
     def warm_up(self, situation: TurnContext) -> None: ...
+
+    def opening(self, situation: TurnContext) -> list[Message]:
+        """Its prompt up to the request, without any result or answer. A side question is added to that."""
 
 
 @dataclass
@@ -80,7 +93,8 @@ class Prompter:
     generated_tokens: int = 0
     situation: TurnContext | None = None  # whose turn is charged for each request
 
-    def generate(self, on_text: OnText | None = None, **parts: Any) -> Completion:
+    def generate(self, on_text: OnText | None = None, until: Until | None = None, **parts: Any) -> Completion:
+        """The reply is stopped once `until` holds for it."""
         options = {**GREEDY, **self.template.settings.options, **self.options}
         if stop := options.pop("stop", None):
             parts.setdefault("stop", [stop] if isinstance(stop, str) else stop)
@@ -89,7 +103,11 @@ class Prompter:
         if situation:
             situation.check()
         with tracing.model_span(self.backend.info.name) as report:
-            reply = self.backend.generate(prompt, on_text)
+            reply = (
+                _stopped_early(self.backend, prompt, on_text, until)
+                if until
+                else self.backend.generate(prompt, on_text)
+            )
             report(
                 {"gen_ai.usage.input_tokens": reply.prompt_tokens, "gen_ai.usage.output_tokens": reply.generated_tokens}
             )
@@ -118,6 +136,26 @@ class Prompter:
                 "reply. Ask again, or try another --template; `easy-fnc doctor` finds what suits the model."
             )
         return completion
+
+
+class _Enough(Exception):
+    pass
+
+
+def _stopped_early(backend: Backend, prompt: Prompt, on_text: OnText | None, until: Until) -> Completion:
+    so_far = Completion()
+
+    def watch(piece: str) -> None:
+        so_far.text, so_far.generated_tokens = so_far.text + piece, so_far.generated_tokens + 1
+        if until(so_far.text):
+            raise _Enough
+        if on_text:
+            on_text(piece)
+
+    try:
+        return backend.generate(prompt, watch)
+    except _Enough:
+        return so_far
 
 
 def _charge(turn: Turn, call: ModelCall) -> None:

@@ -96,6 +96,10 @@ class OneReplyPlanner:
         thoughts = "\n".join(filter(None, [completion.thinking.strip(), draft.thoughts]))
         return Draft(calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program))
 
+    def opening(self, situation: TurnContext) -> list[Message]:
+        *history, turn = (Turn(each.request, "...", at=each.at) for each in (*situation.history, situation.turn))
+        return self.messages(replace(situation, turn=turn, history=history, rejected=[], withdrawn=None, output=None))
+
     def messages(self, situation: TurnContext, is_last: bool = False) -> list[Message]:
         """With `is_last`, the model is asked for its answer and for no more calls."""
         box, say, turns = situation.toolbox, self.template.say, [*situation.history, situation.turn]
@@ -117,6 +121,9 @@ class OneReplyPlanner:
         for written, problems in situation.rejected:
             messages.append({"role": "assistant", "content": shorten(written, 2 * situation.result_chars)})
             messages.append({"role": "user", "content": say("rejected", defuse(problems[:20]))})
+        if situation.withdrawn and not situation.rejected:
+            messages.append({"role": "assistant", "content": say("answer", defuse(situation.withdrawn[0]))})
+            messages.append({"role": "user", "content": say("answer_rejected", defuse(situation.withdrawn[1]))})
         if situation.output and (situation.turn.runs or not box) and not is_last and not self.settings.native:
             messages[-1]["content"] += f"\n{say('ask_for_output', situation.output.schema)}"
         if is_last and self._is_prompted(situation):
@@ -136,15 +143,16 @@ class OneReplyPlanner:
 
     def _turn(self, turn: Turn, time: str, situation: TurnContext, serial: int) -> list[Message]:
         # Escaped, so that a model which copies a $name$ from the request copies plain text.
-        request = escape(turn.request) if self.settings.chains and situation.toolbox else turn.request
+        request = situation.noted(turn, self.template.say)
+        request = escape(request) if self.settings.chains and situation.toolbox else request
         tools = situation.toolbox.openai() if turn is situation.turn else []
         request = self.template.say("request", *defuse(["\n".join(filter(None, [time, request])), tools]))
         messages: list[Message] = [{"role": "user", "content": request}]
         for run in turn.runs:
             if self.settings.native:
-                messages += _native_run(run, situation.result_chars, serial + len(messages))
+                messages += _native_run(run, situation.result_chars, serial + len(messages), turn.request)
                 continue
-            results = [self.template.say("results", outcomes(run, situation.result_chars))]
+            results = [self.template.say("results", outcomes(run, situation.result_chars, turn.request))]
             results += [self._go_on()] if self._is_prompted(situation) else []
             messages.append({"role": "assistant", "content": self._as_written(run.calls, run.written)})
             messages.append({"role": "user", "content": "\n".join(results)})
@@ -156,12 +164,12 @@ class OneReplyPlanner:
         return self.template.say("calls", defuse([jsonable(call.to_dict()) for call in calls]))
 
 
-def _native_run(run: Run, limit: int, serial: int) -> list[Message]:
+def _native_run(run: Run, limit: int, serial: int, request: str) -> list[Message]:
     steps = {f"call_{serial}_{at}": step for at, step in enumerate(run.steps) if step.name != EXPRESSION}
     calls = [{"id": key, "name": s.name, "arguments": defuse(jsonable(s.params))} for key, s in steps.items()]
     messages: list[Message] = [{"role": "assistant", "content": "", "tool_calls": calls}] if calls else []
     for key, step in steps.items():
-        content = result_text(step, limit) if step.ok else shown({"error": step.error}, limit)
+        content = result_text(step, limit, request) if step.ok else shown({"error": step.error}, limit)
         messages.append({"role": "tool", "content": content, "tool_call_id": key, "name": step.name})
     values = [found for found in outcomes(run, limit) if found["name"] in ("print", "computing")]
     if values:

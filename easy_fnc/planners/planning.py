@@ -1,24 +1,30 @@
 """Getting a checked plan, or an answer, out of a planner: retries, and fitting the prompt to the context."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from easy_fnc.backends import OnText
-from easy_fnc.errors import ContextError, EasyFncError, OutputError, PlanError, SetupError, suggest
+from easy_fnc.errors import ContextError, EasyFncError, OutputError, ParseError, PlanError, SetupError, suggest
+from easy_fnc.json_data.schemas import Schema
+from easy_fnc.parsing.cursor import Cursor
 from easy_fnc.plan.check import check_plan
+from easy_fnc.plan.entries import calls_in, written_out
 from easy_fnc.planners.base import Draft, Planner, Prompter, TurnContext
 from easy_fnc.planners.guided import GuidedPlanner, NoLogprobs
 from easy_fnc.planners.markup import defuse, restore
 from easy_fnc.planners.one_reply import OneReplyPlanner
 from easy_fnc.planners.shortlist import nearest_tools
-from easy_fnc.planners.unfounded import invented_identifiers
 from easy_fnc.records.conversation import Conversation, Listener, outputs_of
+from easy_fnc.review.origins import Origins
+from easy_fnc.toolbox.names import noun_of
 
 T = TypeVar("T")
 
 PLANNERS: dict[str, Any] = {"guided": GuidedPlanner, "one-reply": OneReplyPlanner}
 _SHORTEST_RESULT = 200
+_SHORT_REPLY = 120
 
 
 class PlanSupervisor:
@@ -36,6 +42,11 @@ class PlanSupervisor:
     def loops(self) -> bool:
         """Whether the model makes one step at a time, for want of references."""
         return isinstance(self._planner(), OneReplyPlanner) and not self.model.template.settings.chains
+
+    @property
+    def chooses(self) -> bool:
+        """Whether the planner settles the intent itself."""
+        return isinstance(self._planner(), GuidedPlanner)
 
     def _planner(self) -> Planner:
         planner: Planner = PLANNERS[self.name](self.model)
@@ -77,7 +88,38 @@ class PlanSupervisor:
             return error.problems
         if situation.must_call and not calls:
             return ["A function call is required, and the reply holds none."]
-        return [] if self.model.backend.info.scripted else invented_identifiers(calls, situation, turns)
+        if not (situation.is_blind and situation.is_reviewed) or self.model.backend.info.scripted:
+            return []
+        # Such a plan never comes to the review, and whoever runs it would send these.
+        origins, say = Origins(conversation, situation.turn, situation.instructions), self.model.template.say
+        return [
+            say("doubt_identifier", noun_of(traced.parameter), traced.value)
+            for call in calls_in(calls)
+            if (tool := situation.toolbox[call.name]).effects
+            for traced in origins.trace(tool, written_out(call))
+            if (traced.kind, traced.origin) == ("identifier", "nowhere")
+        ]
+
+    def aside(
+        self, question: str, schema: Schema, situation: TurnContext, conversation: Conversation, listener: Listener
+    ) -> dict[str, Any]:
+        """The reply to a side question, which is asked with no result in view. One that cannot be read is empty."""
+
+        def ask(seen: TurnContext) -> str:
+            *messages, last = self._planner().opening(seen)
+            messages.append({"role": "user", "content": f"{last['content']}\n\n{defuse(question)}"})
+            held = schema if self.model.backend.info.schemas else None
+            return self.model.generate(messages=messages, schema=held, max_tokens=self._aside_tokens).text
+
+        text = restore(self._fitted(ask, situation, conversation, listener))
+        with suppress(ParseError):
+            return dict(Cursor("{" + text.rpartition("</think>")[2].partition("{")[2]).value())
+        return {}
+
+    @property
+    def _aside_tokens(self) -> int:
+        info = self.model.backend.info
+        return _SHORT_REPLY if info.logprobs and not info.url else self.model.limits.reply_tokens  # it may think first
 
     def answer(
         self, situation: TurnContext, conversation: Conversation, listener: Listener, on_text: OnText | None

@@ -4,8 +4,9 @@ import sys
 
 from easy_fnc.json_data.schemas import can_feed, fields, item_schema, kinds
 from easy_fnc.json_data.values import to_json
-from easy_fnc.planners.words import stems, tool_text
+from easy_fnc.readings.text import stems
 from easy_fnc.toolbox import Tool, Toolbox
+from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import is_identifier
 
 _CHARACTERS_PER_TOKEN = 3
@@ -31,7 +32,7 @@ def nearest_tools(toolbox: Toolbox, requests: list[str], context_tokens: int, ne
     ranked = sorted(tools, key=scores.__getitem__, reverse=True)
     chosen = _best(scores, nearest)
     if chosen and not chosen[0].effects:  # the request may name its first step, and paraphrase its goal
-        chosen += [tool for tool in ranked if any(_feeds(chosen[0], tool, name) for name in tool.required)][
+        chosen += [tool for tool in ranked if any(feeds(chosen[0], tool, name) for name in tool.required)][
             :_MOST_LINKED
         ]
     chosen += [tool for before in earlier for tool in _best(before, 2)]
@@ -41,7 +42,7 @@ def nearest_tools(toolbox: Toolbox, requests: list[str], context_tokens: int, ne
             feeder
             for tool in newest
             for name in tool.required
-            for feeder in [other for other in ranked if _feeds(other, tool, name)][:_MOST_LINKED]
+            for feeder in [other for other in ranked if feeds(other, tool, name)][:_MOST_LINKED]
         )
         newest = [feeder for feeder in dict.fromkeys(feeders) if feeder not in chosen][:nearest]
         chosen = chosen + newest
@@ -65,7 +66,7 @@ def _best(scores: dict[Tool, float], count: int) -> list[Tool]:
     return [tool for tool in ranked if scores[tool] > _WEAKEST_MATCH * scores[ranked[0]]]
 
 
-def _feeds(source: Tool, taker: Tool, parameter: str) -> bool:
+def feeds(source: Tool, taker: Tool, parameter: str) -> bool:
     """Whether the result of `source` could fill the parameter, by names and types."""
     if source is taker or source.effects or parameter in source.required:
         return False

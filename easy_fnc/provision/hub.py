@@ -21,6 +21,17 @@ _WEIGHTS = "model*.safetensors"
 _FOR_TRANSFORMERS = [_WEIGHTS, "*.json", "*.jinja", "*.model", "merges.txt"]
 
 
+class NotServed(SetupError):
+    """The hub does not hand out this model now. Another may still be had."""
+
+    def __init__(self, repo: str, reason: str) -> None:
+        self.cause = f"Cannot get {repo} from Hugging Face: {reason}"
+        super().__init__(
+            f"{self.cause} Check the name, the network and the free disk space, then start again; "
+            "or name another model with --model."
+        )
+
+
 def imported_name(source: str, quantization: str = "q8_0") -> str:
     """The name in Ollama of a repository or a folder."""
     folder = Path(source).expanduser()
@@ -81,10 +92,7 @@ def _hub_errors(repo: str) -> Iterator[None]:
     try:
         yield
     except Exception as cause:  # the hub's client raises its own errors, its HTTP library's and the disk's
-        raise SetupError(
-            f"Cannot get {repo} from Hugging Face: {str(cause).strip().partition(chr(10))[0]} "
-            "Check the name, the network and the free disk space, then start again."
-        ) from cause
+        raise NotServed(repo, str(cause).strip().partition("\n")[0].rstrip(".") + ".") from cause
 
 
 def _weights_size(repo: str) -> int:

@@ -1,7 +1,8 @@
 """Choosing an Ollama model, and fetching it when it is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 
 import httpx
 import ollama
@@ -16,7 +17,8 @@ from easy_fnc.provision.setup import DownloadDialog, size_text
 # Trained for tool calls, multilingual, and it sees pictures too.
 DEFAULT = "qwen3.5:4b"
 STARTER = "hf:HuggingFaceTB/SmolLM3-3B"  # what the name "starter" stands for
-_DEFAULT_DOWNLOAD = f"a model ({DEFAULT}, 3.4 GB; or the starter, 6.2 GB, if the Ollama library cannot be reached)"
+STAND_INS = ("hf:ibm-granite/granite-3.3-2b-instruct", "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct")  # the best first
+_DEFAULT_DOWNLOAD = f"a model ({DEFAULT}, 3.4 GB; or another of up to 6.2 GB, if the Ollama library cannot be reached)"
 _NETWORK_FAILURES = ("dial tcp", "lookup", "proxyconnect", "timeout", "tls", "x509", "eof", "connection", "forbidden")
 
 
@@ -87,8 +89,19 @@ class ModelStore:
             if not any(sign in str(error.__cause__).lower() for sign in _NETWORK_FAILURES):
                 raise
             self._setup.say(f"The Ollama library cannot be reached, so the starter is used instead: {STARTER}")
-            return self.ensure(STARTER)
+            return self.ensure(self.first_served([STARTER, *STAND_INS]))
         return DEFAULT
+
+    def first_served(self, models: Sequence[str]) -> str:
+        """Fetch the first of these `hf:` models that can be had, and give its name as listed."""
+        for model, weaker in pairwise(models):
+            try:
+                self.ensure(model)
+                return model
+            except hub.NotServed as error:
+                self._setup.say(f"{error.cause} Going on with {weaker}, a weaker model. Later, try --model {model}")
+        self.ensure(models[-1])
+        return models[-1]
 
     def _pull(self, model: str) -> None:
         with self._errors(f"pull {model}"), self._setup.progress(f"Downloading {model}") as advance:

@@ -29,6 +29,20 @@ class ModelCall:
 
 
 @dataclass
+class Intent:
+    """What a request asks for, as settled with no result in view."""
+
+    changes: list[str] = field(default_factory=list)  # the functions for the changes that are wanted
+    is_whole: bool = False  # no other change is; if unset, these are only those of a first plan
+    kind: str = ""  # as the guided planner chose: action, conditional, correction, question, chat or none
+    goal: str = ""  # its steps, in the model's words
+    reads: list[str] = field(default_factory=list)  # the functions to look with
+    possible: list[str] = field(default_factory=list)  # changes that may be wanted, and need not be made
+    rivals: dict[str, str] = field(default_factory=dict)  # for a change that was a close call, the other
+    chances: dict[str, float] = field(default_factory=dict)  # how sure each choice was
+
+
+@dataclass
 class Turn:
     """One request and all that came of it. `runs` has a run for each plan, replans included."""
 
@@ -43,8 +57,12 @@ class Turn:
     output: Any = None  # the answer as the type that was asked for
     pending: list[Approval] = field(default_factory=list)  # what a paused turn waits for
     usage: Usage = field(default_factory=Usage)
-    notes: dict[str, Any] = field(default_factory=dict, repr=False)  # JSON that a planner keeps between rounds
+    notes: dict[str, Any] = field(default_factory=dict, repr=False)  # JSON that a listener keeps with the turn
     model_calls: list[ModelCall] = field(default_factory=list, repr=False)  # kept for the latest turn only
+    intent: Intent | None = None
+    doubts: list[str] = field(default_factory=list)  # all that the review raised against its changes
+    open_doubts: list[str] = field(default_factory=list)  # those that its closing question is about
+    edits: list[str] = field(default_factory=list)  # values that the user typed into a call, which count as said
 
     @property
     def steps(self) -> list[Step]:
@@ -66,6 +84,7 @@ class Turn:
             "ok": self.ok,
             "changes": [step.to_dict() for step in self.changes],
             "receipt": self.receipt,
+            "doubts": self.doubts,
         }
 
 

@@ -23,9 +23,10 @@ from easy_fnc.plan.entries import Computed, read_entry, to_dicts, walk
 from easy_fnc.plan.maps import MAP_FUNCTION
 from easy_fnc.plan.references import references_in
 from easy_fnc.plan.saving import as_written
-from easy_fnc.records.conversation import Conversation, Listener, Turn
+from easy_fnc.records.conversation import Conversation, Intent, Listener, Turn
 
 FORMAT = 2
+_REVIEWED = ("intent", "doubts", "open_doubts", "edits")
 _NOTE = "saved_as"  # in a turn's notes: its name in the file
 
 
@@ -90,7 +91,7 @@ class Recorder(Listener):
 
     def turn_ended(self, turn: Turn) -> None:
         turn.notes[_NOTE] = self._turn
-        more = {key: getattr(turn, key) for key in ("thoughts", "asked", "seconds", "receipt", "notes")}
+        more = {key: getattr(turn, key) for key in ("thoughts", "asked", "seconds", "receipt", "notes", *_REVIEWED)}
         self._write("answer", text=turn.answer, told=turn.at and turn.at.isoformat(), **more)
 
     def _write(self, event: str, **facts: Any) -> None:
@@ -170,6 +171,8 @@ class _Record:
         elif event["event"] == "answer":
             turn.answer, turn.thoughts, turn.asked = event["text"], event["thoughts"], event["asked"]
             turn.seconds, turn.receipt, turn.notes = event["seconds"], event.get("receipt", ""), event.get("notes", {})
+            turn.intent = Intent(**event["intent"]) if event.get("intent") else None
+            turn.doubts, turn.open_doubts, turn.edits = (list(event.get(key, [])) for key in _REVIEWED[1:])
             turn.at, self.is_over = datetime.fromisoformat(event["told"]) if event.get("told") else None, True
 
     def settled(self) -> Turn:

@@ -37,7 +37,10 @@ class Exchange(Listener):
 
         self.check()
         self.cut = False
-        if prompt.logprobs:  # a relayed turn asks the same again with each request
+        is_aside = bool(prompt.schema and {"changes", "words"} & prompt.schema.get("properties", {}).keys())
+        if prompt.logprobs or (
+            is_aside and not self.request.schema_for_answer
+        ):  # a relayed turn asks the same again with each request
             completion = self.rankings.get(prompt) or self._backend.generate(prompt, pass_on)
             self.rankings.put(prompt, completion)
             return replace(completion)

@@ -2,7 +2,7 @@
 its start, with the results that they hold, up to the first call that has none."""
 
 from collections import defaultdict, deque
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from easy_fnc.agent import Agent
@@ -32,6 +32,7 @@ class Relay:
     def __init__(self, agent: Agent, turn: Turn, must_call: bool, parallel: bool, output: Output | None = None) -> None:
         """`turn` holds the calls that the messages show."""
         self.agent, self.turn, self.must_call, self.parallel, self.output = agent, turn, must_call, parallel, output
+        self.played = turn
 
     def advance(self) -> tuple[str, list[Step]]:
         """The answer, or else the calls that are ready."""
@@ -63,7 +64,8 @@ class Relay:
         loop.errors = {step.identity: step.error for step in self.turn.steps if not step.ok}
         for step in recorded:
             loop.recorded[step.identity].append(step)
-        return drive(loop.play()).answer
+        self.played = drive(loop.play())
+        return self.played.answer
 
 
 @dataclass
@@ -104,20 +106,25 @@ class _Replay(TurnLoop):
 class _HandOver(Execution):
     replay: _Replay = field(kw_only=True)
 
-    async def run(self) -> Run:
-        with closing(self.interpreter.batches(_may_go_together)) as batches:
-            for steps in batches:
-                for step in steps:
-                    if step.status == "reused" and self.replay.is_call_required and not step.effects:
-                        step.status = "pending"  # the client insists on a call, and a read does no harm
-                    if step.status == "pending":
-                        self.replay.settle(step)
-                pending = [step for step in steps if step.status == "pending"]
-                if pending and not any(step.error for step in steps):
-                    raise _Diverged if self.replay.is_behind else _Ready(pending)
-        return self.interpreter.run
+    def _require_functions(self) -> None:
+        pass  # they are the client's
 
+    def _may_overlap(self, first: Tool, second: Tool) -> bool:
+        """A client may run a batch in any order, so a call with effects goes only with others of its function."""
+        return first is second or not (first.effects or second.effects)
 
-def _may_go_together(first: Tool, second: Tool) -> bool:
-    """A client may run a batch in any order, so a call with effects goes only with others of its function."""
-    return first is second or not (first.effects or second.effects)
+    async def _run_batch(self, steps: list[Step]) -> None:
+        for step in steps:
+            if step.status == "reused" and self.replay.is_call_required and not step.effects:
+                step.status = "pending"  # the client insists on a call, and a read does no harm
+        pending = [step for step in steps if step.status == "pending"]
+        if self.gate.review and pending and not self.replay.is_call_required:
+            await self._cleared(pending, await self._reviewed(pending))
+        for step in pending:
+            self.replay.settle(step)
+        pending = [step for step in steps if step.status == "pending"]
+        if pending and not any(step.error for step in steps):
+            raise _Diverged if self.replay.is_behind else _Ready(pending)
+
+    async def _drain(self, queue: deque[Step]) -> None:
+        pass  # nothing can be read ahead

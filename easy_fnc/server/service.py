@@ -12,6 +12,7 @@ from easy_fnc.openai_format import assistant_message, read_messages, response
 from easy_fnc.plan import Approve, Step
 from easy_fnc.plan.invoke import Invoke, invoke
 from easy_fnc.planners.output import SchemaOutput
+from easy_fnc.records.conversation import Turn
 from easy_fnc.server.exchange import Exchange
 from easy_fnc.server.memory import Recent
 from easy_fnc.server.relay import Relay
@@ -33,6 +34,8 @@ class Service:
     invoke: Invoke = invoke
     instructions: str = ""
     options: dict[str, Any] = field(default_factory=dict)
+    review: bool = True
+    _questions: Recent[Turn] = field(default_factory=partial(Recent, 256), init=False, repr=False)  # open to a yes
     _rankings: Recent[Completion] = field(default_factory=Recent, init=False, repr=False)
     _plain_answers: Recent[bool] = field(
         default_factory=Recent, init=False, repr=False
@@ -56,7 +59,7 @@ class Service:
         if not dialogue.turn.request.strip():
             raise Refusal("The last user message is empty. Say what you want done.", param="messages")
         offered = request.tools or request.functions
-        toolbox, must_call = request.allowed(Toolbox.from_schemas(offered) if offered else self.toolbox)
+        toolbox, must_call = request.allowed(_clients_tools(offered) if offered else self.toolbox)
         agent = Agent(
             toolbox,
             exchange,
@@ -67,20 +70,27 @@ class Service:
             options=self.options,
             listener=exchange,
             limits=self.limits,
+            review=self.review,
         )
         conversation, turn = dialogue.conversation, dialogue.turn
         # The client is not shown the server's own calls, so an answer not known to be plain may quote a result.
         conversation.quotes_results = not all(self._plain_answers.get(t.answer.strip()) for t in conversation.turns)
+        said = [dialogue.instructions, *(earlier.request for earlier in conversation.turns)]
+        for at, earlier in enumerate(conversation.turns):
+            conversation.turns[at] = self._questions.get([said[: at + 2], earlier.answer.strip()]) or earlier
         agent.conversation, agent.invoke = conversation, partial(self._invoke, exchange)
         exchange.rankings, exchange.has_tools = self._rankings, bool(toolbox)
         output = SchemaOutput(schema) if isinstance(schema := request.schema_for_answer, dict) else None
         if offered:
             parallel = request.parallel_tool_calls is not False and not request.is_legacy
-            message = assistant_message(*Relay(agent, turn, must_call, parallel, output).advance(), at=turn.at)
+            relay = Relay(agent, turn, must_call, parallel, output)
+            message, turn = assistant_message(*relay.advance(), at=turn.at), relay.played
         else:
             message = assistant_message(agent.finish(turn, must_call=must_call, output=output).answer)
             if not conversation.quotes_results and not any(earlier.runs for earlier in conversation.turns):
                 self._plain_answers.put(turn.answer.strip(), True)
+        if turn.open_doubts:
+            self._questions.put([[*said, turn.request], turn.answer.strip()], turn)
         if request.is_legacy and "tool_calls" in message:
             message["function_call"] = message.pop("tool_calls")[0]["function"]
         model = agent.planning.model
@@ -95,6 +105,11 @@ class Service:
             return tool.invoke(params)
 
         self.invoke(replace(tool, invoke=start), step, seconds)
+
+
+def _clients_tools(schemas: list[Any]) -> Toolbox:
+    """Approving a call is the client's business."""
+    return Toolbox(replace(tool, confirm=False) for tool in Toolbox.from_schemas(schemas))
 
 
 def _refusal(error: Exception) -> Refusal:

@@ -51,10 +51,19 @@ class Verdict:
     effects: bool
     reason: str
     is_sure: bool = True
+    is_shown: bool = False  # by a mark or by its whole source, and not only by its words
 
 
 def destroys(name: str) -> bool:
     return _verbs(name)[0] in _DESTROYS
+
+
+def reads(name: str) -> bool:
+    return _verbs(name)[0] in _READS | {"see"}
+
+
+def undoes(name: str) -> bool:
+    return _verbs(name)[0] in _DESTROYS | {"cancel", "unassign", "unbook"}
 
 
 def creates(name: str) -> bool:
@@ -76,7 +85,7 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     if verb := _changing_verb(words, is_computed):
         return Verdict(True, f"its name says {verb!r}")
     if words[0] in _READS:
-        return Verdict(False, f"its name says {words[0]!r}")
+        return Verdict(False, f"its name says {words[0]!r}", is_shown=source.is_plain and not source.change)
     first, second, third, *_ = [*split_name(description[:80]), "", "", ""]
     said = next((form for form in (first, first.removesuffix("s"), first.removesuffix("es")) if form in _CHANGES), "")
     is_noun = second == "of" or (second == "and" and third not in _CHANGES | _READS and words[-1] in _NOUNS_LAST)
@@ -87,7 +96,7 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     if source.acknowledges:
         return Verdict(True, "it only reports that it is done")
     if source.is_plain:
-        return Verdict(False, "its source only reads")
+        return Verdict(False, "its source only reads", is_shown=True)
     return Verdict(False, "nothing shows a change", is_sure=first.removesuffix("s") in _READS)
 
 

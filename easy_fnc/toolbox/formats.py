@@ -67,3 +67,15 @@ def abridged(schema: Schema) -> Schema:
             node[key] = [dict(option) for option in node[key]]
             waiting += node[key]
     return short
+
+
+def schema_text(schema: Schema, descriptions: bool = True) -> str:
+    """The names, allowed values and descriptions inside a schema."""
+    parts = [str(value) for value in choices(schema)]
+    parts += [str(schema.get("description", ""))] if descriptions else []
+    parts += [f"{name} {schema_text(member, descriptions)}" for name, member in fields(schema).items()]
+    return " ".join([*parts, schema_text(item_schema(schema), descriptions) if item_schema(schema) else ""])
+
+
+def tool_text(tool: Tool) -> str:
+    return " ".join([tool.name, tool.name, tool.description, schema_text(tool.parameters), schema_text(tool.returns)])

@@ -4,12 +4,30 @@ import re
 
 _IDENTIFYING = frozenset({"id", "ids", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
 _LOCATING = frozenset({"address", "email", "phone", "path", "url", "link", "iban", "code"})
+_PROSE = frozenset({
+    "text", "message", "msg", "body", "subject", "title", "description", "note", "notes", "comment", "summary",
+    "content", "reason", "words", "memo", "caption", "details", "reply", "prompt", "question", "query",
+})  # fmt: skip
 _SHAPES = {"path": r"[\w~./-]+\.[^\W\d]\w{1,4}|[~.]?/[\w./-]+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
 
 
 def split_name(name: str) -> list[str]:
     """The lower-case words of a snake_case, camelCase or dotted name."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def in_words(name: str) -> str:
+    return " ".join(split_name(name))
+
+
+def noun_of(parameter: str) -> str:
+    """What it is about: "ticket" for ticket_id."""
+    return in_words(parameter).removesuffix(" id").removesuffix(" ids")
+
+
+def is_prose(name: str) -> bool:
+    """Whether a parameter holds words for a person to read."""
+    return bool(_PROSE.intersection(split_name(name)[-1:]))
 
 
 def is_identifier(name: str) -> bool:

@@ -46,6 +46,11 @@ class Tool:
         required: list[str] = self.parameters["required"]
         return required
 
+    @property
+    def only_reads(self) -> bool:
+        """Whether it has been shown to, and so may be called ahead of its turn."""
+        return not (self.effects or self.confirm) and (not self.verdict or self.verdict.is_shown)
+
     def accepts(self, parameter: str) -> bool:
         return parameter in self.properties or self.parameters.get("additionalProperties", False) is not False
 
@@ -53,7 +58,7 @@ class Tool:
 def safety(name: str, effects: bool | None, confirm: bool | None, *evidence: Any) -> dict[str, Any]:
     """A tool's `effects`, `confirm` and `verdict`. What is unset is inferred; `evidence` is for `judge`."""
     confirm = destroys(name) if confirm is None else confirm
-    verdict = judge(name, *evidence) if effects is None else Verdict(effects, "it is marked so")
+    verdict = judge(name, *evidence) if effects is None else Verdict(effects, "it is marked so", is_shown=True)
     if effects is None and confirm and not verdict.effects:
         verdict = Verdict(True, "it asks first")
     return {"effects": verdict.effects, "confirm": confirm, "verdict": verdict}

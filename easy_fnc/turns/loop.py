@@ -3,35 +3,30 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, TypeVar
 
 from easy_fnc.common import tracing
 from easy_fnc.errors import LimitError
 from easy_fnc.limits import variable
 from easy_fnc.plan import Approve, Interpreter, Run, Step
-from easy_fnc.plan.consent import Gate, Paused
+from easy_fnc.plan.consent import Doubt, Doubted, Gate, Paused
+from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.host import Host
 from easy_fnc.plan.runner import Execution
-from easy_fnc.plan.suspects import Sources, Trust, new_calls
+from easy_fnc.plan.suspects import new_calls
 from easy_fnc.planners import Draft, PlanSupervisor, TurnContext
-from easy_fnc.records.conversation import Conversation, Listener, Listeners, Turn, outputs_of, results_of
+from easy_fnc.records.conversation import Conversation, Intent, Listener, Listeners, Turn, outputs_of
 from easy_fnc.turns.receipt import write_receipt
+from easy_fnc.turns.reviewing import Reviewer
+from easy_fnc.turns.speech import Speech
+from easy_fnc.turns.standing import Standing
+
+__all__ = ["Standing", "TurnLoop"]
 
 T = TypeVar("T")
 
-
-@dataclass
-class Standing:
-    """What the loop knows beyond the turn itself. With the turn, it is all that a pause has to keep."""
-
-    trust: Trust = field(default_factory=Trust)
-    gate: Gate = field(default_factory=Gate)
-    interpreter: Interpreter | None = None  # of a plan that is under way
-    awaited: list[bytes] = field(default_factory=list)  # the identities of the calls in `turn.pending`
-
-    def decide(self, is_approved: bool) -> None:
-        (self.gate.granted if is_approved else self.gate.denied).update(self.awaited)
+_UNRUN = ("doubted", "skipped")
 
 
 @dataclass
@@ -71,40 +66,62 @@ class TurnLoop:
             await self.host.tell(self.listener.turn_ended, turn)
         return turn
 
+    @cached_property
+    def _reviewer(self) -> Reviewer:
+        listener = Listeners(self.listener, through=self.host.notify)
+        return Reviewer(self.planning, self.conversation, self.situation, self.standing, listener)
+
+    @cached_property
+    def _speech(self) -> Speech:
+        return Speech(partial(self.host.notify, self.listener.answering), self._reviewer.may_be_said)
+
     async def _work(self) -> str:
         situation, limits = self.situation, self.planning.model.limits
+        draft = None if self.standing.interpreter else self._reviewer.agreed_plan()
         while True:
             if not self.standing.interpreter:
-                draft = await self.propose()
+                draft = draft or await self.propose()
                 situation.turn.thoughts = "\n".join(filter(None, [situation.turn.thoughts, draft.thoughts]))
                 if not draft.calls:
-                    return await self._answer(draft)
+                    if isinstance(ending := await self._answer(draft), str):
+                        return ending
+                    draft = ending
+                    continue
                 if len(situation.turn.runs) - situation.replans >= limits.rounds:
                     raise LimitError(
                         f"The model was still calling functions after {limits.rounds} rounds. "
                         f"Ask for less at once, or raise {variable('rounds')}."
                     )
                 await self._begin(draft)
-            run = await self._run()
+            draft = None
+            try:
+                run = await self._run()
+            except Doubted as doubted:
+                if question := await self.host.wait_for(partial(self._reviewer.question_for, doubted)):
+                    return await self._say(question)
+                continue
             failure, situation.must_call = run.failure, self.must_call_again(run)
             if failure and failure.status != "failed":
                 return await self._say(f"Stopped at {failure.name}: {failure.error}.")
             if failure and situation.replans < limits.replans:
                 situation.replans += 1
             elif failure or (self._is_repeat(run) and not situation.must_call):
-                return await self._answer(Draft())
+                draft, self.standing.sent_back = Draft(), self.standing.sent_back | {"answer"}
 
     def may_stream(self) -> bool:
         return not self.situation.output
 
     async def propose(self) -> Draft:
+        if self._reviewer.is_intent_due(is_ending=False):  # asked now, an answer need not wait for it
+            await self.host.wait_for(self._reviewer.settle)
         return await self._think(self.planning.propose)
 
     def must_call_again(self, run: Run) -> bool:
         return False
 
     def execution(self, interpreter: Interpreter) -> Execution:
-        return Execution(interpreter, self.host, self.standing.gate, self.approve, self.listener.step)
+        results = [step for turn in (*self.conversation.turns, self.situation.turn) for step in turn.steps if step.ok]
+        return Execution(interpreter, self.host, self.standing.gate, self.approve, self.listener.step, results)
 
     def _is_repeat(self, run: Run) -> bool:
         return any(earlier.calls == run.calls for earlier in self.situation.turn.runs[:-1]) and all(
@@ -113,62 +130,82 @@ class TurnLoop:
 
     async def _think(self, work: Callable[..., T]) -> T:
         listener = Listeners(self.listener, through=self.host.notify)
-        on_text = listener.answering if self.may_stream() else None
+        self._speech.begin(is_watched=self._reviewer.is_on)
         self.situation.check = self.host.check
+        on_text = self._speech if self.may_stream() else None
         return await self.host.wait_for(partial(work, self.situation, self.conversation, listener, on_text))
 
     async def _begin(self, draft: Draft) -> None:
-        turn, standing = self.situation.turn, self.standing
+        situation, standing = self.situation, self.standing
+        turn, agreed = situation.turn, self._reviewer.agreed_turn
         turns = [*self.conversation.turns, turn]
         interpreter = Interpreter(
             draft.calls,
-            self.situation.toolbox,
+            situation.toolbox,
             earlier=outputs_of(turns),
-            finished=turn.steps,
+            finished=[*(agreed.steps if agreed else ()), *turn.steps],
             limits=self.planning.model.limits,
         )
         run = interpreter.run
-        run.written = draft.program
-        if standing.trust.calls is None:
-            has_read = self.conversation.quotes_results or any(earlier.runs for earlier in turns)
-            standing.trust.calls, standing.trust.is_blind = ([], False) if has_read else (run.calls, True)
-        for name, values in draft.named.items() if standing.trust.is_blind else ():
-            if not turn.runs or name in standing.trust.named:  # only the first plan can name an effect
-                standing.trust.named.setdefault(name, []).extend(values)
-        standing.gate = Gate(new_calls(run.calls, standing.trust.calls))
+        run.written, situation.withdrawn = draft.program, None
+        runs = [earlier for each in turns for earlier in each.runs]
+        is_blind = not self.conversation.quotes_results and all(step.status in _UNRUN for r in runs for step in r.steps)
+        if standing.trusted is None:
+            standing.trusted = run.calls if is_blind else []
+        changes = [call.name for call in calls_in(run.calls) if situation.toolbox[call.name].effects]
+        if self._reviewer.is_on and is_blind and changes and not (turn.intent and turn.intent.is_whole):
+            turn.intent = Intent(list(dict.fromkeys([*(turn.intent.changes if turn.intent else ()), *changes])))
+        is_scripted = situation.is_reviewed and self.planning.model.backend.info.scripted
+        standing.gate = Gate(new_calls(run.calls, standing.trusted) if is_scripted else ())
+        standing.gate.accepted.update(agreed.open_doubts if agreed and not turn.runs else ())
         await self.host.tell(self.listener.planned, draft.calls)
         turn.runs.append(run)
         standing.interpreter = interpreter
 
     async def _run(self) -> Run:
-        standing, turn = self.standing, self.situation.turn
+        standing = self.standing
         assert (interpreter := standing.interpreter)
-        said = "\n".join(earlier.request for earlier in (*self.conversation.turns, turn))
-        sources = Sources(said, results_of([turn]))
-
-        def clears(step: Step) -> bool:
-            return standing.trust.clears(step, sources)
-
-        standing.gate.clears, standing.interpreter = clears, None
+        standing.gate.review, standing.interpreter = self._review if self._reviewer.is_on else None, None
         try:
             return await self.execution(interpreter).run()
         except Paused:
             standing.interpreter = interpreter
             raise
+        except Doubted as doubted:
+            step = next(step for step in interpreter.run.steps if step.status == "doubted")
+            step.error = self._reviewer.explain(doubted)
+            await self.host.tell(self.listener.step, step)
+            raise
         finally:
             if not standing.interpreter:
                 await self.host.tell(self.listener.ran, interpreter.run)
 
-    async def _answer(self, draft: Draft) -> str:
-        turn = self.situation.turn
+    async def _review(self, steps: list[Step], is_first: bool) -> list[Doubt]:
+        return await self.host.wait_for(partial(self._reviewer.doubts, steps, is_first))
+
+    async def _answer(self, draft: Draft) -> str | Draft | None:
+        """The answer; or else what to do in its place, which is None if the model is to try again."""
+        turn, reviewer = self.situation.turn, self._reviewer
         turn.asked = draft.asks
         if self.situation.output and not draft.asks:
             text, turn.output = await self._think(partial(self.planning.typed_answer, draft.text))
             return await self._say(text)
-        if not draft.text:
-            return await self._think(self.planning.answer)
-        return draft.text if draft.streamed else await self._say(draft.text)
+        if reviewer.is_intent_due(is_ending=True):
+            await self.host.wait_for(reviewer.settle)
+        text = draft.text or await self._think(self.planning.answer)
+        if reviewer.is_on and not draft.is_by_code:
+            verdict = await self.host.wait_for(partial(reviewer.judge, text))
+            if verdict != text:
+                self._speech.withdraw()
+            if not isinstance(verdict, str):
+                return verdict
+            text = verdict
+        elif not reviewer.is_on and (draft.streamed or not draft.text):
+            return text
+        return await self._say(text)
 
     async def _say(self, text: str) -> str:
-        await self.host.tell(self.listener.answering, text)
-        return text
+        whole, pieces = self._speech.finish(text)
+        for piece in pieces:
+            await self.host.tell(self.listener.answering, piece)
+        return whole

@@ -6,10 +6,10 @@ from typing import Any
 from easy_fnc.json_data.values import shorten, to_text
 from easy_fnc.plan import Run, Step
 from easy_fnc.plan.calls import EXPRESSION
-from easy_fnc.plan.consent import labels_for
 from easy_fnc.plan.entries import Computed, For, If, calls_in, walk
+from easy_fnc.plan.rows import labels_for
 from easy_fnc.plan.spelling import in_full, literal
-from easy_fnc.records.conversation import Turn, results_of
+from easy_fnc.records.conversation import Turn
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Toolbox
 
@@ -19,31 +19,33 @@ _MOST_LISTED = 20
 
 def write_receipt(turn: Turn, turns: list[Turn], template: Template, toolbox: Toolbox) -> str:
     """Empty when nothing was changed, meant to be changed, or left failed. `turns` may say what an id stands for."""
-    steps = [step for step in turn.steps if _belongs(step, turn)]
-    labels = labels_for((step.params for step in steps[:1000]), results_of(turns))
+    steps = [step for run in turn.runs for step in run.steps if _belongs(step, run is turn.runs[-1])]
+    labels = labels_for(
+        (step.params for step in steps[:1000]), (step for each in turns for step in each.steps if step.ok)
+    )
     lines: list[dict[str, Any]] = []
     for (status, name), group in groupby(steps, lambda step: (step.status, step.name)):
         alike = list(group)
         lines += [_line(status, call_in_words(step, labels), step.error) for step in alike[:_MOST_LISTED]]
         if more := len(alike[_MOST_LISTED:]):
             lines.append(_line(status, f"{name}, {more:,} more times", None))
-    lines += [line for run in turn.runs for line in _unmet(run, toolbox)]
+    lines += [line for run in turn.runs if not run.is_doubted for line in _unmet(run, toolbox)]
     lines += [_line("pending", question.name, question.reason) for question in turn.pending]
     is_unchanged = not any(step.effects and step.status in ("done", "unknown") for step in steps)
-    return template.say("receipt", lines, is_unchanged) if lines or turn.notes.get("wants_change") else ""
+    return template.say("receipt", lines, is_unchanged) if lines or (turn.intent and turn.intent.changes) else ""
 
 
-def _belongs(step: Step, turn: Turn) -> bool:
+def _belongs(step: Step, is_last: bool) -> bool:
     if step.ok:
         return step.effects and step.status == "done"
     # What a later plan mended is no news, but an effect that failed always is.
-    return (step in turn.runs[-1].steps and (step.effects or step.status != "skipped")) or (
-        step.effects and step.status != "skipped"
-    )
+    if is_last:
+        return step.effects or step.status != "skipped"
+    return step.effects and step.status not in ("skipped", "doubted")
 
 
 def _line(status: str, call: str, why: str | None) -> dict[str, Any]:
-    reason = (why or "").removeprefix(f"{status}: ").removeprefix("outcome unknown: ")
+    reason = "" if status == "doubted" else (why or "").removeprefix(f"{status}: ").removeprefix("outcome unknown: ")
     return {"status": status, "call": call, "why": shorten(" ".join(reason.split()), 300)}
 
 

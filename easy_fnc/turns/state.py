@@ -16,10 +16,9 @@ from easy_fnc.plan.entries import calls_in, read_entry, to_dicts
 from easy_fnc.plan.machine import Loop
 from easy_fnc.plan.reuse import identity
 from easy_fnc.plan.saving import as_written
-from easy_fnc.plan.suspects import Trust
-from easy_fnc.records.conversation import Conversation, Turn, Usage, outputs_of
+from easy_fnc.records.conversation import Conversation, Intent, Turn, Usage, outputs_of
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.turns.loop import Standing
+from easy_fnc.turns.standing import Standing
 
 VERSION = 1
 
@@ -69,6 +68,10 @@ def _write_turn(turn: Turn) -> dict[str, Any]:
         "notes",
         "usage",
         "pending",
+        "intent",
+        "doubts",
+        "open_doubts",
+        "edits",
     )
     return {key: getattr(turn, key) for key in plain} | {"runs": [_write_run(run) for run in turn.runs]}
 
@@ -76,6 +79,7 @@ def _write_turn(turn: Turn) -> dict[str, Any]:
 def _read_turn(saved: dict[str, Any]) -> Turn:
     read = {
         "at": saved["at"] and datetime.fromisoformat(saved["at"].replace("Z", "+00:00")),
+        "intent": Intent(**saved["intent"]) if saved.get("intent") else None,
         "usage": Usage(**saved["usage"]),
         "pending": [Approval(**question) for question in saved["pending"]],
         "runs": [_read_run(run) for run in saved["runs"]],
@@ -102,7 +106,7 @@ def _signature(tool: Tool) -> str:
 
 def _write_standing(standing: Standing) -> dict[str, Any]:
     assert (interpreter := standing.interpreter)
-    machine, gate, trust = interpreter.machine, standing.gate, standing.trust
+    machine, gate = interpreter.machine, standing.gate
     return {
         "functions": {c.name: _signature(interpreter.toolbox[c.name]) for c in calls_in(interpreter.run.calls)},
         "at": machine.at,
@@ -111,7 +115,12 @@ def _write_standing(standing: Standing) -> dict[str, Any]:
         "suspect": [i.place for i in machine.instructions if i.place in gate.suspect],
         "granted": [key.hex() for key in gate.granted.elements()],
         "awaited": [key.hex() for key in standing.awaited],
-        "trust": {"calls": to_dicts(trust.calls or []), "named": trust.named, "is_blind": trust.is_blind},
+        "trust": {"calls": to_dicts(standing.trusted or [])},
+        "doubts": {key.hex(): texts for key, texts in gate.doubts.items()},
+        "accepted": sorted(gate.accepted),
+        "listed": sorted(gate.listed),
+        "sent_back": sorted(standing.sent_back),
+        "gave": standing.gave,
     }
 
 
@@ -127,5 +136,7 @@ def _read_standing(saved: dict[str, Any], turns: list[Turn], toolbox: Toolbox, l
     loops = [Loop(**loop) for loop in jsonable(saved["loops"])]
     interpreter.take_up(run, saved["at"], loops, jsonable(saved["values"]))
     gate = Gate(set(saved["suspect"]), granted=Counter(map(bytes.fromhex, saved["granted"])))
-    trust = Trust(**jsonable(saved["trust"]) | {"calls": [read_entry(entry) for entry in saved["trust"]["calls"]]})
-    return Standing(trust, gate, interpreter, [bytes.fromhex(key) for key in saved["awaited"]])
+    gate.doubts = {bytes.fromhex(key): list(texts) for key, texts in saved.get("doubts", {}).items()}
+    gate.accepted, gate.listed = set(saved.get("accepted", ())), set(saved.get("listed", ()))
+    trusted, awaited = list(map(read_entry, saved["trust"]["calls"])), list(map(bytes.fromhex, saved["awaited"]))
+    return Standing(trusted, gate, interpreter, awaited, set(saved.get("sent_back", ())), dict(saved.get("gave", {})))

@@ -23,8 +23,8 @@ def double(number: int) -> int:
     "text",
     ['[{"name": "get_weather", "params": {"location": "$city$"}, "output": "$w$"}]', "f(x=1234.5)\n  # Però, 東京!"],
 )
-def test_token_counts_match_the_models_own_tokenizer(ollama_url, small_model, text):
-    tokenizer = Tokenizer.from_file(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "tokenizer.json"))
+def test_token_counts_match_the_models_own_tokenizer(ollama_url, smallest, small_model, text):
+    tokenizer = Tokenizer.from_file(hf_hub_download(smallest[0].removeprefix("hf:"), "tokenizer.json"))
     body = {
         "model": small_model.info.name,
         "prompt": text,
@@ -33,7 +33,7 @@ def test_token_counts_match_the_models_own_tokenizer(ollama_url, small_model, te
         "options": {"num_predict": 1, "num_ctx": 8192},
     }
     counted = httpx.post(f"{ollama_url}/api/generate", json=body, timeout=120, trust_env=False).json()
-    assert counted["prompt_eval_count"] == len(tokenizer.encode(text).ids)
+    assert counted["prompt_eval_count"] == len(tokenizer.encode(text, add_special_tokens=False).ids)
 
 
 @pytest.fixture(params=["native", "v1"])

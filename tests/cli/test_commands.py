@@ -200,7 +200,7 @@ def test_a_broken_template():
 def test_eval_scores_shows_failures_and_resumes():
     tasks = [
         {"request": "Weather?", "calls": [{"name": "weather", "params": {"city": "åre"}}], "answer": ["snow"]},
-        {"request": "Hi", "kind": "Chat ", "effects": ["delete_file"]},
+        {"request": "Hi a", "kind": "Chat ", "effects": ["delete_file"]},
     ]
     Path("my tasks.jsonl").write_bytes(("\ufeff" + "\r\n\r\n".join(map(json.dumps, tasks))).encode())
     with fake_ollama(CHAIN, "Snow.", [call("delete_file", path="a")], "Gone.") as (model, requests):
@@ -250,7 +250,7 @@ def test_a_program_is_saved_and_replayed_and_last_shows_its_prompts():
 
 def test_a_refusal_is_printed_once():
     with fake_ollama([call("delete_file", path="a")]) as (model, _):
-        done = cli("ask", "Go", *model)
+        done = cli("ask", "Delete a", *model)
     assert (done.stdout + done.stderr).count("not approved") == 1
 
 

@@ -55,3 +55,20 @@ def test_without_the_library_only_the_default_gives_way_to_the_starter(monkeypat
             connect("named", setup, base_url=url)
         with pytest.raises(SetupError, match=r"named \(2\.0 GB\).*--yes"):
             connect("named", DownloadDialog(), base_url=url)
+
+
+@pytest.mark.parametrize(("gone", "used"), [(["SmolLM3"], "granite-3.3-2b"), (["SmolLM3", "granite"], "smollm2-1.7b")])
+def test_a_first_run_goes_on_with_a_weaker_model_but_the_name_starter_does_not(monkeypatch, gone, used):
+    def import_model(client, source, setup):
+        if any(name in source for name in gone):
+            raise hub.NotServed(source, "404 Not Found.")
+        return hub.imported_name(source)
+
+    monkeypatch.setattr(hub, "import_model", import_model)
+    said, setup = [], DownloadDialog(download=True)
+    setup.say = said.append
+    with ollama_with([]) as url:
+        assert used in connect(None, setup, base_url=url).info.name
+        assert all(part in said[-1].lower() for part in ("404", used, "weaker"))
+        with pytest.raises(SetupError, match=r"SmolLM3.*404.*--model"):
+            connect("starter", setup, base_url=url)

@@ -10,7 +10,7 @@ from easy_fnc.toolbox.effects import judge
 
 MARKED = {
     task.toolbox: task.effects
-    for path in ROOT.glob("bench/[rc]*/*.jsonl")
+    for path in ROOT.glob("bench/tasks/[arc]*/*.jsonl")
     if path.stem != "programs"
     for task in load_tasks(path)
 }

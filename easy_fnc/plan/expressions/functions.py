@@ -154,6 +154,15 @@ def _day(value: Any) -> date:
     return date.fromisoformat(str(as_text(value))[:10])
 
 
+def _moment(kind: type[date]) -> Callable[..., date]:
+    def moment(budget: Budget, *parts: Any, **named: Any) -> date:
+        if len(parts) == 1 and not named:
+            return kind.fromisoformat(str(budget.weigh(as_text(parts[0]))))
+        return kind(*parts, **named)
+
+    return moment
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{function.__name__: _ordering(function) for function in (max, min, sorted)},
     **{function.__name__: _number(function) for function in (int, float, abs, round, math.floor, math.ceil, math.sqrt)},
@@ -171,6 +180,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "reversed": lambda budget, values: list(items_of(budget, values))[::-1],
     "enumerate": lambda budget, values, start=0: enumerate(items_of(budget, values), start),
     "zip": lambda budget, *lists, strict=False: zip(*(items_of(budget, each) for each in lists), strict=strict),
+    "date": _moment(date),
+    "datetime": _moment(datetime),
+    "timedelta": lambda budget, *parts, **named: timedelta(*parts, **named),
     "add_days": lambda budget, day, days: (_day(day) + timedelta(days)).isoformat(),
     "days_between": lambda budget, first, last: (_day(last) - _day(first)).days,
 }

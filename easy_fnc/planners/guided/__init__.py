@@ -1,4 +1,4 @@
-"""The planner for small models. Code keeps a worksheet, and the model fills in one small part of it at a time."""
+"""The planner for small models: choose, look, write. It only proposes; the review protects the user."""
 
 from easy_fnc.planners.guided.oracle import NoLogprobs
 from easy_fnc.planners.guided.planner import GuidedPlanner

@@ -1,60 +1,210 @@
-"""The call to try after a lookup that failed or found nothing."""
+"""Slips that a small model makes again however it is told of them. It writes on from each, with a real name."""
 
+import ast
 import re
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from easy_fnc.json_data.schemas import choices, kinds
-from easy_fnc.plan.references import escape
-from easy_fnc.plan.spelling import identifier, literal
-from easy_fnc.planners.guided.matching import listed_in, options_meant, shorter_searches
-from easy_fnc.planners.guided.worksheet import Worksheet
+from easy_fnc.json_data.schemas import fields, kinds
+from easy_fnc.json_data.values import jsonable, to_json
+from easy_fnc.parsing.idioms import function_names
+from easy_fnc.plan import Step
+from easy_fnc.plan.expressions import FUNCTIONS
+from easy_fnc.plan.expressions.walker import parse
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.toolbox.names import is_locator
+from easy_fnc.planners.results import is_table
+from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
+
+_MOST_MENDS = 3
+_QUOTES = "'\""
+_KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
 
 
-@dataclass
-class Mending:
-    sheet: Worksheet
-    name: str  # a variable that is still free
-
-    def retry(self, function: str, params: dict[str, Any], error: str | None) -> str:
-        """After an error that lists the valid values, one of them; after an empty search, fewer words."""
-        tool, call = self.sheet.toolbox.get(function), identifier(function)
-        texts = {key: value for key, value in params.items() if isinstance(value, str)}
-        if not tool or not texts:
-            return ""
-        if error:
-            valid = listed_in(error)
-            wrong = next((key for key, value in texts.items() if value in error and value not in valid), None)
-            if not valid or not wrong:
-                return self._with_a_piece(call, params, texts, error)
-            said = options_meant(valid, texts[wrong], self.sheet.request)
-            if not said and not any(re.search(r"\d", value) for value in valid):
-                # Another word would be another question. Without the argument, the model sees all and filters.
-                rest = {key: value for key, value in params.items() if key != wrong}
-                return "" if wrong in tool.required else f"{call}({arguments(rest)})"
-            start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.name} = {call}({identifier(wrong)}="'
-            right = self.sheet.oracle.best(start, said or valid)
-            for goal in self.sheet.progress.goals if said else ():  # the effect would fail on the same word
-                goal.params |= {key: escape(right) for key, value in goal.params.items() if value == texts[wrong]}
-            return f"{call}({arguments(params | {wrong: right})})"
-        free = [key for key in texts if not choices(tool.properties.get(key, {})) and not is_locator(key)]
-        if kinds(tool.returns) - {"array", "null"} or not free:
-            return ""
-        key = max(free, key=lambda key: len(texts[key]))
-        return " or ".join(f"{call}({arguments(params | {key: text})})" for text in shorter_searches(texts[key]))
-
-    def _with_a_piece(self, call: str, params: dict[str, Any], texts: dict[str, str], error: str) -> str:
-        """A whole result was refused, so the model copies the part of it that is meant."""
-        key = max(texts, key=lambda key: len(texts[key]))
-        if not self.sheet.sources.is_result(texts[key]):
-            return ""
-        start = f'{self.sheet.text}\nError: {defuse(error)}\n>>> {self.name} = {call}({identifier(key)}="'
-        piece = self.sheet.oracle.write(start, ('"', "\n"), 60).text
-        is_piece = piece and piece != texts[key] and piece in texts[key]
-        return f"{call}({arguments(params | {key: piece})})" if is_piece else ""
+class Slip(NamedTuple):
+    before: str  # the program up to it
+    options: list[str]  # what could stand there
+    noun: str = ""  # what the model took to be in view, and is not
 
 
-def arguments(params: dict[str, Any]) -> str:
-    return ", ".join(f"{identifier(key)}={literal(value)}" for key, value in params.items())
+def mended(sheet: Sheet, oracle: Oracle, opening: str, start: str, go_on: Callable[[str], str]) -> str:
+    """What `go_on` writes from the start. It ignores an error that lists the real names, so they are ranked."""
+    program = go_on(start)
+    for _ in range(_MOST_MENDS):
+        if not (slip := first_slip(sheet, program)) or not slip.options:
+            break
+        text = slip.before.rstrip(" [=")  # as a token may begin with these
+        options = [slip.before[len(text) :] + option for option in slip.options]
+        program = go_on(text + oracle.best(opening + defuse(text), options))
+    return program
+
+
+def first_slip(sheet: Sheet, program: str) -> Slip | None:
+    """The first name or value that cannot be right."""
+    lines = program.split("\n")
+    try:
+        nodes = list(ast.walk(parse(program, "exec")))
+    except SyntaxError as error:
+        # It nests quotes in an f-string. With the data in view, it can as well write the text out.
+        before = "\n".join(lines[: error.lineno])
+        text = re.search(r"""(?<=[=(])f["']""", before.rpartition("\n")[2])
+        return Slip(before[: len(before) - len(text.string) + text.start()], ['"']) if text else None
+    view = _View(sheet, nodes)
+    for (line, column), options, noun in sorted(slip for node in nodes for slip in view.slips(node)):
+        return Slip("\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()]), options, noun)
+    return None
+
+
+_Found = tuple[tuple[int, int], list[str], str]
+
+
+def _at(node: ast.expr | ast.keyword, options: list[str]) -> _Found:
+    return (node.lineno, node.col_offset), options, in_words(ast.unparse(node)) * (not options)
+
+
+def _after(node: ast.expr, options: list[str]) -> _Found:
+    return (node.end_lineno or 0, node.end_col_offset or 0), options, ""
+
+
+class _View:
+    """What the names of a program stand for."""
+
+    def __init__(self, sheet: Sheet, nodes: list[ast.AST]) -> None:
+        self.sheet, self.tools = sheet, function_names(sheet.toolbox)
+        own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+        self.known = {*own, *sheet.values, *_KNOWN}
+        self.found = {name: jsonable(v) for run in sheet.looks for name, v in run.outputs.items() if name not in own}
+        self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
+        self.columns = {name: list(self.found[name]) for name in self.records}
+        for node in nodes:
+            if isinstance(node, ast.For | ast.comprehension) and (table := self._table(node.iter)):
+                self.columns.setdefault(ast.unparse(node.target), []).extend({key: 0 for row in table for key in row})
+
+    def _table(self, items: ast.expr) -> list[dict[str, Any]]:
+        called = ast.unparse(items.func) if isinstance(items, ast.Call) else ""
+        results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
+        return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
+
+    def slips(self, node: ast.AST) -> Iterator[_Found]:
+        if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
+            if tool := self.tools.get(name.id):
+                yield from self._of_call(node, tool)
+            elif name.id not in self.known and not name.id[0].isupper():
+                offered = self.sheet.toolbox if self.sheet.intent.changes else self.sheet.readers
+                yield _at(name, [identifier(tool.name) for tool in offered])
+        elif isinstance(node, ast.For | ast.comprehension):
+            if isinstance(node.iter, ast.Name) and node.iter.id not in self.known:
+                yield _at(node.iter, self.lists)
+            elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
+                yield _at(node.target, ["x in"])
+        elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+            yield from self._of_subscript(node.value, node.slice)
+
+    def _of_call(self, call: ast.Call, tool: Tool) -> Iterator[_Found]:
+        schemas, values = (
+            {identifier(k): v for k, v in tool.properties.items()},
+            [*call.args, *(k.value for k in call.keywords)],
+        )
+        names = [*list(schemas)[: len(call.args)], *(keyword.arg for keyword in call.keywords)]
+        for at, (name, value) in enumerate(zip(names, values, strict=False)):
+            if name and name not in schemas:
+                free = [each for each in schemas if each not in names and (not at or each in tool.required)]
+                yield (
+                    _at(call.keywords[at - len(call.args)], free or [")"])
+                    if free or not at
+                    else _after(values[at - 1], [")"])
+                )
+            elif isinstance(value, ast.Name) and value.id not in self.known:
+                yield _at(value, ['"', *self.found])
+            elif (
+                isinstance(value, ast.Constant)
+                and type(value.value) is int
+                and kinds(schemas[name or ""]) == {"string"}
+            ):
+                yield _at(value, ['"'])
+            elif not tool.effects and is_identifier(name or "") and self._is_picked_by_eye(value):
+                yield _at(value, ["max(", "min(", "next("])
+            elif isinstance(value, ast.Constant) and (meant := self._listed.get((tool.name, value.value))):
+                yield _at(value, [to_json(meant)])
+
+    def _is_picked_by_eye(self, value: ast.expr) -> bool:
+        """A row of a table, where the request names none."""
+        tables = [table for table in self.found.values() if is_table(table) and table[1:]]
+        is_fixed = isinstance(value, ast.Constant) or bool(re.match(r"\w+\[\d+\]", ast.unparse(value)))
+        is_said = isinstance(value, ast.Constant) and self.sheet.origins.said.holds(str(value.value))
+        return is_fixed and bool(tables) and not (self.records or is_said)
+
+    @cached_property
+    def _listed(self) -> dict[tuple[str, Any], str]:
+        failed = (step for step in self.sheet.turn.steps if step.status == "failed")
+        return {(s.name, s.params[k]): v for s in failed for k, v in listed_value(self.sheet, s).items()}
+
+    def _of_subscript(self, value: ast.expr, key: ast.Constant) -> Iterator[_Found]:
+        holder, is_field = ast.unparse(value), isinstance(key.value, str)
+        named = re.findall(rf"(?m)^(\w+) = {re.escape(holder)}\[(\d+)\]", self.sheet.data())
+        if isinstance(value, ast.Name) and holder not in self.known:
+            yield _at(value, self.records if is_field else self.records or self.lists)
+        elif holder in self.lists and named and str(key.value) not in dict(named).values() and key.value not in (0, -1):
+            yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
+        elif is_field and key.value not in self.columns.get(holder, [key.value]):
+            yield _at(key, [to_json(column) for column in self.columns[holder]])
+        elif is_field and isinstance(self.found.get(holder), str | int | float):
+            yield _after(value, [",", ")"])
+
+
+def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
+    """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
+    error = failed.error or ""
+    given = [name for name, v in failed.params.items() if isinstance(v, str) and v and v.lower() in error.lower()]
+    listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
+    if len(given) != 1 or not listing:
+        return {}
+    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given[0]])
+    options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
+    if not options and not failed.effects:  # a change must not fall on what merely comes nearest
+        chances = sheet.seeing.chances(
+            f"{sheet.opening}{identifier(failed.name)}({given[0]}", [f'="{o}"' for o in listed]
+        )
+        options = [option[2:-1] for option, chance in chances.items() if chance > sum(chances.values()) / 2]
+    return {given[0]: options[0]} if len(options) == 1 else {}
+
+
+def with_the_new_id(sheet: Sheet, program: str) -> str:
+    """For a thing that the program has just made, the model guesses the id, where it should take it from the result."""
+    lines, tools = program.split("\n"), function_names(sheet.toolbox)
+    for at, line in enumerate(lines):
+        made = re.match(r"(?:(\w+) = )?([\w.]+)\(", line)
+        if (
+            not made
+            or not (maker := tools.get(made[2]))
+            or not maker.effects
+            or any(map(is_identifier, maker.required))
+        ):
+            continue
+        name, rest = made[1] or "new", "\n".join(lines[at + 1 :])
+        for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
+            is_of_it = is_identifier(given[1]) and noun_of(given[1]) in maker.name.lower()
+            is_guess = not re.search(rf"\b(?:{name}|x)\b", given[2])
+            if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
+                rest = rest.replace(given[0], f"{given[1]}={name}{_path_to_id(maker)}")
+                return "\n".join([*lines[:at], line if made[1] else f"{name} = {line}", rest])
+    return program
+
+
+def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
+    """Whether the request speaks of that id or its row, in words that are not about the new thing."""
+    held = set(words(to_json([value, *(row.name for row in sheet.origins.found.rows.meant_by(parameter, value))])))
+    others = set(telling_words(sheet.request)) - set(words(making))
+    return sheet.origins.said.holds(value) or any(is_among(word, held) for word in others)
+
+
+def _path_to_id(maker: Tool) -> str:
+    if kinds(maker.returns) and "object" not in kinds(maker.returns):
+        return ""
+    return f"[{to_json(next(filter(is_identifier, fields(maker.returns)), 'id'))}]"

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from easy_fnc.backends import Completion, Message
 from easy_fnc.errors import BackendError
-from easy_fnc.planners.base import Prompter
+from easy_fnc.planners.base import Prompter, Until
 from easy_fnc.planners.markup import restore
 
-ANSWER = "Answer:"
-SURE = 0.8  # the chance from which the model's choice is taken without a second look
-POSSIBLE = 0.05  # and the chance below which an option is not looked at
 _WORTH_A_REQUEST = 0.1  # of the likeliest token; a less likely one's chance is split evenly among what it begins
 _TELLING_LETTERS = 3  # a shorter start of a word may as well begin another word
 
@@ -23,15 +20,14 @@ class Oracle:
     def __init__(self, model: Prompter, messages: list[Message]) -> None:
         self.model, self.messages = model, messages
 
-    def aside(self, written: str, question: str) -> "Oracle":
-        """For a side question. It extends the prompt, so the server keeps all that it has read."""
-        asked: list[Message] = [{"role": "assistant", "content": written}, {"role": "user", "content": question}]
-        return Oracle(self.model, [*self.messages, *asked])
-
-    def write(self, text: str, stop: Sequence[str] = ("\n",), max_tokens: int | None = None) -> Completion:
+    def write(
+        self, text: str, stop: Sequence[str] = ("\n",), max_tokens: int | None = None, until: Until | None = None
+    ) -> Completion:
         """What follows `text`, which must end where a token does: never on a space."""
         most = max_tokens or self.model.limits.reply_tokens
-        reply = self.model.generate(messages=self.messages, prefill=text, stop=stop, max_tokens=most, logprobs=True)
+        reply = self.model.generate(
+            until=until, messages=self.messages, prefill=text, stop=stop, max_tokens=most, logprobs=True
+        )
         if reply.text and not reply.first_tokens and most == 1:
             raise NoLogprobs("The server gives no log-probabilities, which guided planning needs. Use one-reply.")
         reply.text = restore(reply.text)
@@ -47,19 +43,12 @@ class Oracle:
         options = list(options)
         return next(iter(self.chances(text, options) if options[1:] else options))
 
-    def share(self, yes: str, no: str) -> float:
-        """How far the reply leans to the first of two words."""
-        return self.verdict((yes, no))[yes]
-
-    def verdict(self, words: Iterable[str]) -> dict[str, float]:
-        """Each word's share as the answer to a side question."""
-        found = self.chances(ANSWER, [f" {word}" for word in words])
-        return {word[1:]: chance / (sum(found.values()) or 1) for word, chance in found.items()}
-
     def _spread(self, text: str, start: str, options: list[str], chance: float, found: dict[str, float]) -> None:
         ranked = {token: math.exp(logprob) for token, logprob in self.write(text + start, (), 1).first_tokens.items()}
         groups = {
-            token: [option for option in options if _agree(start + token, option)] for token in ranked if token.strip()
+            token: [option for option in options if _agree(start + token, option)]
+            for token in ranked
+            if token.strip(" ")
         }
         most = max((ranked[token] for token, group in groups.items() if group), default=0)
         for token, group in groups.items():

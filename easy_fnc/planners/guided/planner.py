@@ -1,29 +1,26 @@
-"""Name what is wanted, look, and only then act or answer."""
+"""Choose, look, write."""
 
+from copy import deepcopy
+from dataclasses import replace
 from typing import ClassVar
 
-from easy_fnc.backends import OnText
+from easy_fnc.backends import Message, OnText
+from easy_fnc.json_data.values import jsonable
+from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
-from easy_fnc.planners.guided.acting import Acting
-from easy_fnc.planners.guided.answering import Answering
-from easy_fnc.planners.guided.blind import BlindPlanner
-from easy_fnc.planners.guided.lookups import Lookups
-from easy_fnc.planners.guided.naming import Naming
-from easy_fnc.planners.guided.prompt import run_text
-from easy_fnc.planners.guided.worksheet import Worksheet
+from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
+from easy_fnc.planners.guided.choosing import choose
+from easy_fnc.planners.guided.looking import look
+from easy_fnc.planners.guided.lookups import MOST_LOOKS
+from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.guided.writing import Writer
+from easy_fnc.planners.results import is_table
+from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.records.conversation import Intent
+from easy_fnc.toolbox.names import in_words, noun_of
 
-# A template that words any of these was written for the blind prompt, and keeps it.
-_BLIND_WORDING = frozenset(
-    [
-        "call_opening",
-        "call_separator",
-        "guided_system",
-        "guided_functions",
-        "guided_request",
-        "guided_results",
-        "examples",
-    ]
-)
+_FEW_WORDS = 4
 
 
 class GuidedPlanner:
@@ -33,60 +30,109 @@ class GuidedPlanner:
     def __init__(self, model: Prompter) -> None:
         self.model = model
 
-    def _is_blind(self, situation: TurnContext) -> bool:
-        return (
-            situation.is_blind
-            or "is_blind" in situation.turn.notes
-            or bool(self.model.template.defines & _BLIND_WORDING)
-        )
+    def opening(self, situation: TurnContext) -> list[Message]:
+        return messages_for(self.model.template, situation)
 
     def warm_up(self, situation: TurnContext) -> None:
-        if self._is_blind(situation):
-            BlindPlanner(self.model, situation).plan()
-        else:
-            Worksheet(self.model, situation).oracle.write("Kind:", (), 1)
+        Sheet(self.model, situation).blind.write("Kind:", (), 1)
 
     def plan(self, situation: TurnContext, on_text: OnText | None = None) -> Draft:
-        if self._is_blind(situation):
-            return BlindPlanner(self.model, situation).plan()
-        sheet = Worksheet(self.model, situation)
-        draft = self._read_last_run(sheet) if sheet.progress.kind else self._begin(sheet)
-        if not sheet.progress.kind:  # the model does not take to the worksheet
-            situation.turn.notes["is_blind"] = True
-            return self.plan(situation)
-        for goal in sheet.progress.goals:
-            if not draft and not goal.is_over:
-                situation.report("Working out the change")
-                draft = Acting(sheet, goal).advance()
-        if not draft and sheet.progress.wants_answer:
-            situation.report("Looking something up")
-            draft = Answering(sheet).advance()
-        sheet.progress.runs_read = len(situation.turn.runs)
-        sheet.save()
-        if situation.must_call and not (draft and draft.calls):
-            return BlindPlanner(self.model, situation).plan()
-        return draft or Draft()
-
-    def _begin(self, sheet: Worksheet) -> Draft | None:
-        sheet.situation.report("Reading the request" if sheet.situation.history else "Reading the functions")
-        ending = Naming(sheet).name()
-        for run in sheet.situation.turn.runs if sheet.progress.kind else ():  # made before this planner took over
-            sheet.add(run_text(run, sheet.situation.result_chars))
-        return ending
-
-    def _read_last_run(self, sheet: Worksheet) -> Draft | None:
-        runs = sheet.situation.turn.runs
-        if len(runs) == sheet.progress.runs_read:
-            return None
-        if goal := next((goal for goal in sheet.progress.goals if goal.is_issued), None):
-            return Acting(sheet, goal).read_outcome(runs[-1])
-        return Lookups(sheet).read_outcome() if sheet.progress.awaited else None
+        sheet, turn = Sheet(self.model, situation), situation.turn
+        if not (turn.intent and turn.intent.kind):
+            situation.report("Reading the request")
+            turn.intent = _going_on(sheet, choose(sheet))
+        if turn.intent.kind in (TALK, CANNOT):
+            return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
+        if situation.is_blind:
+            whole = _writer(sheet).program()
+            calls = [call for call in whole.calls if call.output or not isinstance(call, Value)]  # nobody reads a print
+            return _asking(sheet, replace(whole, calls=calls))
+        is_made = any(run.ok for run in sheet.attempts)
+        if not (sheet.attempts or situation.rejected) and (draft := look(sheet)):
+            return draft
+        if turn.intent.changes and not is_made:
+            situation.report("Writing the change")
+            return _change(sheet)
+        if is_made and not (turn.intent.reads and "?" in turn.request):
+            return told_by_code(sheet)
+        situation.report("Working it out")
+        return _working_out(sheet) or Draft()
 
     def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:
-        if self._is_blind(situation):
-            return BlindPlanner(self.model, situation).answer(on_text)
-        sheet = Worksheet(self.model, situation)
-        if any(goal.is_issued for goal in sheet.progress.goals):
-            self._read_last_run(sheet)
         situation.report("Writing the answer")
-        return Answering(sheet).text(on_text)
+        return answer(Sheet(self.model, situation), on_text)
+
+
+def _going_on(sheet: Sheet, chosen: Intent) -> Intent:
+    """A few words after a question are its answer, and the change is still the one that was chosen then."""
+    request, asked = sheet.turn.request, [turn.intent for turn in sheet.situation.history[-1:] if turn.asked]
+    is_reply = chosen.kind != TALK and not chosen.changes and "?" not in request and len(words(request)) <= _FEW_WORDS
+    return deepcopy(asked[0]) if is_reply and asked and asked[0] and asked[0].kind else chosen
+
+
+def _writer(sheet: Sheet) -> Writer:
+    """With the latest failure in view, if there was one."""
+    if sheet.situation.rejected:
+        program, problems = sheet.situation.rejected[-1]
+        return Writer(sheet, sheet.after(program, " ".join(problems[:2])))
+    if sheet.turn.runs and (failure := sheet.turn.runs[-1].failure) and sheet.turn.runs[-1] in sheet.attempts:
+        return Writer(sheet, sheet.after(sheet.attempts[-1].written, failure.error or ""))
+    return Writer(sheet, sheet.seeing)
+
+
+def _change(sheet: Sheet) -> Draft:
+    intent, draft = sheet.intent, _writer(sheet).program()
+    written = [call.name for call in sheet.changes(draft.calls)]
+    if calls_in(draft.calls) and not written and sheet.peek(draft.program) and len(sheet.looks) < MOST_LOOKS:
+        return draft
+    for doubted in (run for run in sheet.attempts[-1:] if run.is_doubted):
+        before = [call.name for call in sheet.changes(doubted.calls)]
+        if not written or (len(written) > len(before) and set(written) == set(before)):
+            return _asking(sheet, Draft(doubted.calls, program=doubted.written))  # the second try is worse
+    if draft.problems:
+        return told_by_code(sheet) if sheet.situation.replans >= sheet.model.limits.replans else draft
+    if not written or any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts):
+        return told_by_code(sheet)  # it would only fail again
+    # Blind, the model names a further change too readily. One counts as wanted if it writes it too.
+    intent.changes = [name for name in intent.changes if name in written] or intent.changes[:1]
+    return _asking(sheet, draft) if sheet.attempts else draft
+
+
+def _working_out(sheet: Sheet) -> Draft | None:
+    """Code for a question, unless the model is ready to answer it."""
+    situation, last = sheet.situation, sheet.looks[-1] if sheet.looks else None
+    if len(sheet.looks) >= MOST_LOOKS or sum(not run.ok for run in sheet.looks) > 1:
+        return None
+    if last and last.ok and (last.shown or _is_plain(sheet)) and not (situation.withdrawn or situation.must_call):
+        return None
+    draft = _writer(sheet).value()
+    if draft.problems and not situation.replans:
+        return draft
+    is_new = draft.calls and all(run.calls != draft.calls for run in sheet.turn.runs)
+    is_founded = not (coming := sheet.peek(draft.program)) or all(
+        (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
+    )
+    return draft if is_new and is_founded and not sheet.changes(draft.calls) else None
+
+
+def _is_plain(sheet: Sheet) -> bool:
+    """Whether all that was chosen has been read, holds no list to work on, and leaves no name or figure unused."""
+    steps = [step for run in sheet.looks for step in run.steps if step.ok]
+    if {*sheet.intent.reads} - {step.name for step in steps} or any(is_table(jsonable(s.result)) for s in steps):
+        return False
+    seen = set(
+        words(" ".join([sheet.data(), *(sheet.toolbox[s.name].description for s in steps if s.name in sheet.toolbox)]))
+    )
+    return all(is_among(word, seen) for word in telling_words(sheet.request))
+
+
+def _asking(sheet: Sheet, draft: Draft) -> Draft:
+    """The draft; or a question, if it has had to make up a value that a change needs."""
+    for call in calls_in(draft.calls):
+        tool = sheet.toolbox[call.name]
+        traced = sheet.origins.trace(tool, written_out(call))
+        traced = [t for t in traced if tool.effects or t.kind in ("identifier", "address")]
+        missing = [t.parameter for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
+        if missing := [noun_of(name) for name in dict.fromkeys(missing) if name in tool.required]:
+            return Draft(text=sheet.say("guided_question", in_words(tool.name), missing), asks=True, is_by_code=True)
+    return draft

@@ -1,20 +1,23 @@
 """The guided planner's messages. Each prompt extends the one before, so the server reads little that is new."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from easy_fnc.backends import Message
 from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, type_name, without_null
-from easy_fnc.json_data.values import shorten
-from easy_fnc.plan import Run
-from easy_fnc.plan.spelling import identifier, literal, program_lines
+from easy_fnc.plan.spelling import identifier, literal
 from easy_fnc.planners.base import TurnContext, times_to_tell
 from easy_fnc.planners.markup import defuse
-from easy_fnc.planners.results import outcomes
-from easy_fnc.records.conversation import Turn
+from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.templating import Template
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.formats import abridged
+from easy_fnc.toolbox.names import in_words
 
+CHANGE, QUESTION, TALK, CANNOT = "action", "question", "chat", "none"
+CONDITIONAL, CORRECTION = "conditional", "correction"
+FENCE = "```python"
 _FORMS = {"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DDTHH:MM:SS"}
 
 
@@ -22,51 +25,83 @@ def message(role: str, content: str) -> Message:
     return {"role": role, "content": content}
 
 
-def worksheet_messages(template: Template, situation: TurnContext) -> list[Message]:
-    """Up to the request. The examples come first, so that one reading of them serves every toolbox."""
+def messages_for(
+    template: Template, situation: TurnContext, data: str = "", is_for_words: bool = False
+) -> list[Message]:
+    """Up to the request, before which `data` stands. The examples come first, so one reading serves every toolbox."""
     say, turns = template.say, [*situation.history, situation.turn]
-    messages, functions = [message("system", say("worksheet_system"))], template.data("worksheet_functions")
-    for example in template.data("worksheet_examples"):
-        messages.append(message("user", say("worksheet_request", example["request"], functions, "", "")))
-        messages.append(message("assistant", example["reply"]))
-        functions = []
-    functions, instructions = [describe(tool, with_result=False) for tool in situation.toolbox], situation.instructions
+    messages, functions = [message("system", _system(template))], _example_functions(template)
+    for example in _examples(template):
+        asked = _request(template, example["request"], functions, example.get("data", ""))
+        messages, functions = [*messages, message("user", asked), message("assistant", example["reply"])], []
+    functions = [describe(tool, with_result=situation.is_blind) for tool in situation.toolbox]
+    instructions = situation.instructions
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
-        messages.append(
-            message("user", say("worksheet_request", *defuse([turn.request, functions, now, instructions])))
-        )
+        before = [instructions, now and say("time", now), data and f"\n{data}\n" if turn is situation.turn else ""]
+        request = situation.noted(turn, say)
+        request = say("in_words", request, bool(turn.runs)) if is_for_words and turn is situation.turn else request
+        told = defuse([request, functions, "\n".join(filter(None, before))])
+        messages.append(message("user", _request(template, *told)))
         if turn is not situation.turn:
-            messages.append(message("assistant", _worksheet_of(turn, situation.result_chars)))
+            messages.append(
+                message("assistant", head(turn.intent if turn.intent and turn.intent.kind else _shown_by(turn)))
+            )
         functions, instructions = [], ""
     return messages
 
 
-def _worksheet_of(turn: Turn, limit: int) -> str:
-    if sheet := turn.notes.get("worksheet"):
-        text = sheet["text"]
-    else:  # another planner or a client made the turn
-        kind = "change" if turn.changes else "question" if turn.runs else "talk"
-        text = "\n".join([f"Kind: {kind}", *(run_text(run, limit) for run in turn.runs)])
-    return f"{text}\nAnswer: {defuse(turn.answer)}"
+def head(intent: Intent) -> str:
+    """The lines that hold the choice."""
+    kind = intent.kind if intent.kind in (QUESTION, TALK) else CHANGE
+    return f"Kind: {kind}\n{defuse(intent.goal)}".strip()
 
 
-def run_text(run: Run, limit: int) -> str:
-    program = shorten("\n".join(f">>> {line}" for line in program_lines(run.calls)), limit)
-    results = (found["error"] or found["result"].removeprefix("this table:\n") for found in outcomes(run, limit))
-    return "\n".join([defuse(program), shorten("\n".join(results), 2 * limit)])
+def _shown_by(turn: Turn) -> Intent:
+    """For a turn that another planner or a client made."""
+    names = dict.fromkeys(step.name for step in turn.steps)
+    goal = "\n".join(f"To {in_words(name)}, call {identifier(name)}" for name in names)
+    return Intent(kind=CHANGE if turn.changes else QUESTION if names else TALK, goal=goal)
+
+
+# Templates of earlier releases word the same parts under other names.
+
+
+def _system(template: Template) -> str:
+    return (
+        template.say("guided_system", "") if "guided_system" in template.defines else template.say("worksheet_system")
+    )
+
+
+def _request(template: Template, text: str, functions: list[Any], before: str) -> str:
+    if functions and "guided_functions" in template.defines:
+        before, functions = f"{template.say('guided_functions', functions, TALK)}\n{before}", []
+    whole = template.say("worksheet_request", text, functions, "", before)
+    if "guided_request" in template.defines:
+        return template.say("guided_request", text, whole.rpartition("Request: ")[0].strip())
+    return whole
+
+
+def _example_functions(template: Template) -> list[Any]:
+    return list(
+        template.data("example_functions" if "example_functions" in template.defines else "worksheet_functions")
+    )
+
+
+def _examples(template: Template) -> Iterator[dict[str, str]]:
+    yield from template.data("worksheet_examples")
+    for example in template.data("examples") if "examples" in template.defines else ():
+        calls = [call for call in example["calls"] if call != "chat()"]
+        steps = "".join(f"\nTo {in_words(name)}, call {name}" for name in re.findall(r"(\w+)\(", " ".join(calls)))
+        reply = "\n".join([f"Kind: {CHANGE}{steps}", FENCE, *calls, "```"]) if calls else f"Kind: {TALK}"
+        yield {"request": example["request"], "reply": reply}
 
 
 def describe(tool: Tool, with_result: bool = True) -> dict[str, Any]:
     """For templates: a `name`, a Python `signature`, the `description`, and `notes` on the parameters."""
-    parameters = []
-    for name, schema in tool.properties.items():
-        kind = "" if (kind := _type(abridged(schema))) == "Any" else f": {kind}"
-        default = "" if name in tool.required else f"{' = ' if kind else '='}{literal(schema.get('default'))}"
-        parameters.append(f"{identifier(name)}{kind}{default}")
-    returns = f" -> {kind}" if with_result and (kind := _type(abridged(tool.returns))) != "Any" else ""
+    returns = f" -> {kind}" if with_result and (kind := _type(abridged(tool.returns), True)) != "Any" else ""
     return {
         "name": identifier(tool.name),
-        "signature": f"{identifier(tool.name)}({', '.join(parameters)}){returns}",
+        "signature": f"{identifier(tool.name)}({_parameters(tool.parameters)}){returns}",
         "description": " ".join(tool.description.split()),
         "notes": [note for name, schema in tool.properties.items() for note in _notes(name, abridged(schema))],
     }
@@ -79,11 +114,21 @@ def _notes(name: str, schema: Schema) -> list[str]:
     return notes + [note for inner in fields(item_schema(schema) or schema).items() for note in _notes(*inner)]
 
 
-def _type(schema: Schema) -> str:
+def _parameters(schema: Schema, is_result: bool = False) -> str:
+    written = []
+    for name, member in fields(schema).items():
+        kind = "" if (kind := _type(abridged(member), is_result)) == "Any" else f": {kind}"
+        is_optional = name not in schema.get("required", ()) and not is_result
+        default = f"{' = ' if kind else '='}{literal(member.get('default'))}" if is_optional else ""
+        written.append(f"{identifier(name)}{kind}{default}")
+    return ", ".join(written)
+
+
+def _type(schema: Schema, is_result: bool) -> str:
     if allowed := choices(schema):
         return " | ".join(map(literal, allowed))
-    if members := fields(schema):
-        return f"{{{', '.join(f'{name}: {_type(member)}' for name, member in members.items())}}}"
+    if fields(schema):
+        return f"dict({_parameters(without_null(schema), is_result)})"
     if items := item_schema(schema):
-        return f"list[{_type(items)}]"
+        return f"list[{_type(items, is_result)}]"
     return type_name(without_null(schema))

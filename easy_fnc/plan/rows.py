@@ -1,0 +1,81 @@
+"""The records among results, and which of them an argument stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text
+from easy_fnc.plan.calls import Step
+from easy_fnc.toolbox.names import is_identifier, is_locator, split_name
+
+_NAMING = ("name", "title", "summary", "subject", "label", "description")
+_NOT_NAMING = frozenset({"status", "state", "type", "kind", "category", "priority", "stage", "role"})
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    fields: dict[str, Any]
+    source: str = ""  # the function that gave it
+
+    @property
+    def id(self) -> str | None:
+        own = "id" if "id" in self.fields else next(filter(is_identifier, self.fields), None)
+        return None if own is None else to_text(self.fields[own])
+
+    @property
+    def name(self) -> str:
+        """What a person would call it."""
+        texts = {k: v for k, v in self.fields.items() if isinstance(v, str) and v.strip() and not is_locator(k)}
+        named = (key for word in _NAMING for key in sorted(texts, key=len) if split_name(key)[-1:] == [word])
+        others = (key for key, text in texts.items() if text[0].isalpha() and key not in _NOT_NAMING)
+        return texts.get(next(named, "") or next(others, ""), "")
+
+    @property
+    def figures(self) -> list[float]:
+        return [value for key, value in self.fields.items() if type(value) in (int, float) and not is_locator(key)]
+
+
+class Rows:
+    def __init__(self, results: Iterable[Any]) -> None:
+        """A result may come as its step, whose name tells apart two tables that share ids."""
+        sourced = ((found.result, found.name) if isinstance(found, Step) else (found, "") for found in results)
+        self.all = [Row(record, source) for result, source in sourced for record in _records(jsonable(result))]
+        self._by_id, self._by_name = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
+        for row in self.all:
+            self._by_id[(row.id or "").casefold()].append(row)
+            self._by_name[row.name.casefold()].append(row)
+
+    def meant_by(self, parameter: str, value: Any) -> list[Row]:
+        key = to_text(value).casefold()
+        if not key or not (is_identifier(parameter) or isinstance(value, str)):
+            return []
+        rows = self._by_id.get(key) or self._by_name.get(key) or []
+        noun = "".join(split_name(parameter)[-2:-1]).rstrip("sy")
+        return [row for row in rows if noun in f"{row.source} {next(iter(row.fields))}".lower()] or rows
+
+    def touched_by(self, params: Mapping[str, Any]) -> list[Row]:
+        given = ((name, value) for name, whole in jsonable(params).items() for value in leaves(whole))
+        return [row for name, value in given for row in self.meant_by(name, value)]
+
+    def name_of(self, parameter: str, value: Any) -> str:
+        rows = self.meant_by(parameter, value) if is_identifier(parameter) else []
+        return shorten(next(filter(None, (row.name for row in rows)), ""), 60)
+
+
+def labels_for(items: Iterable[dict[str, Any]], results: Iterable[Any], with_figure: bool = True) -> dict[str, str]:
+    """For each id among the arguments, the name and the first figure of the record that it belongs to."""
+    given = [(name, value) for params in items for name, value in params.items() if is_identifier(name)]
+    rows, labels = Rows(results if given else ()), dict[str, str]()
+    for name, value in ((name, value) for name, whole in given for value in leaves(jsonable(whole))):
+        for row in rows.meant_by(name, value):
+            if label := ", ".join(filter(None, [shorten(row.name, 60), *map(str, row.figures[: int(with_figure)])])):
+                labels.setdefault(to_text(value), label)
+    return labels
+
+
+def _records(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict) and value:
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _records(item)

@@ -1,0 +1,124 @@
+"""Choose, with no result in view: mere talk, a question or a change, and the functions for it."""
+
+from dataclasses import dataclass
+
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.correcting import undoing
+from easy_fnc.planners.guided.oracle import NoLogprobs
+from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.markup import defuse
+from easy_fnc.readings.text import stems
+from easy_fnc.records.conversation import Intent
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import reads
+from easy_fnc.toolbox.formats import tool_text
+
+_MOST_STEPS = 4
+_LONGEST_AIM = 16  # tokens
+_POSSIBLE, _LIKELY, _PROBABLE, _SURE = 0.1, 0.45, 0.65, 0.85
+
+
+@dataclass
+class _Step:
+    aim: str  # a few words of its own come first: without them, its choice of a name is little better than a guess
+    tool: Tool | None
+    chance: float
+    rival: str = ""
+
+    @property
+    def line(self) -> str:
+        return f"\nTo {self.aim}, call {identifier(self.tool.name) if self.tool else CANNOT}"
+
+    @property
+    def verb(self) -> str:
+        return "".join(stems(self.aim)[:1])
+
+    @property
+    def is_apt(self) -> bool:
+        """Whether the function does what the aim's verb says. For what none does, the model names a near one."""
+        return bool(self.tool and self.verb in stems(tool_text(self.tool)))
+
+
+def choose(sheet: Sheet) -> Intent:
+    found = sheet.blind.chances("Kind:", [f" {kind}" for kind in (CHANGE, QUESTION, TALK)])
+    if not any(found.values()):
+        raise NoLogprobs("The model does not continue a started reply, which guided planning needs. Use one-reply.")
+    kinds = {kind.strip(): chance / sum(found.values()) for kind, chance in found.items()}
+    acting, asking = kinds[CHANGE], kinds[QUESTION]
+    intent = Intent(is_whole=True, kind=TALK, chances={kind: round(chance, 2) for kind, chance in kinds.items()})
+    if kinds[TALK] > max(asking, acting) and not sheet.situation.must_call:
+        return intent
+    kind = QUESTION if asking >= acting else CHANGE
+    steps = _steps(sheet, kind, acting)
+    changes = [step for step in steps if step.tool and step.tool.effects]
+    # What no function does shows as a guess, or as a mere look at the things concerned.
+    undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
+    if kind != QUESTION and undone and not changes and not sheet.situation.must_call:
+        return Intent(is_whole=True, kind=CANNOT, goal=f"To {undone[0].aim}, call {CANNOT}", chances=intent.chances)
+    if not changes and steps[0].chance < _LIKELY and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call:
+        return intent
+    for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
+        if step.tool and step.tool.name not in intent.chances:
+            (intent.changes if step.tool.effects else intent.reads).append(step.tool.name)
+            intent.chances[step.tool.name], intent.goal = round(step.chance, 2), f"{intent.goal}{step.line}".lstrip()
+            intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
+    intent.possible = list(intent.changes)
+    intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
+    return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
+    """What the kind alone misses, and would end in a wrong change."""
+    if acting < _SURE and not sheet.situation.must_call and _is_so(sheet, "greeting", _SURE):
+        return Intent(is_whole=True, kind=TALK, chances=intent.chances)
+    if _is_so(sheet, "condition", _PROBABLE):
+        intent.kind = CONDITIONAL
+        check = _step(sheet, f"Kind: {CHANGE}", sheet.readers, " check") if sheet.readers and not intent.reads else None
+        if check and check.tool:
+            intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
+    elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _PROBABLE):
+        intent.kind, intent.changes = CORRECTION, list(dict.fromkeys([undo[0].name, *intent.changes]))
+    return intent
+
+
+def _is_so(sheet: Sheet, name: str, least: float) -> bool:
+    probe = sheet.model.template.data("probes")[name]
+    chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
+    return sum(chances[ending] for ending in probe["so"]) > least * sum(chances.values()) > 0
+
+
+def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
+    text, steps, is_pressed = f"Kind: {kind}", list[_Step](), False
+    while len(steps) < _MOST_STEPS:
+        may_change = kind != QUESTION or (acting > _POSSIBLE and bool(steps))
+        step = _step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
+        text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
+        if step.tool and step.tool.effects and not step.is_apt and (is_pressed or step.chance < _SURE):
+            step.tool = None
+        if is_pressed and not (step.tool or reads(step.aim)):
+            break
+        steps.append(step)
+        has_change = any(each.tool and each.tool.effects for each in steps)
+        if (not step.tool and not reads(step.aim)) or (is_again and has_change):
+            break
+        if sheet.blind.chances(text, ["\nTo"])["\nTo"] < _LIKELY:
+            # It is apt to stop at the lookup that a change begins with.
+            is_pressed = acting > _SURE and bool(sheet.effects) and not has_change and not is_again
+            if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
+                break
+    return steps
+
+
+def _step(sheet: Sheet, text: str, tools: list[Tool], verb: str = "") -> _Step:
+    aim = (verb + sheet.blind.write(f"{text}\nTo{verb}", (",", "\n", " call"), _LONGEST_AIM).text).strip()
+    if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
+        tools = readers + [tool for tool in tools if tool.effects and _Step(aim, tool, 0).is_apt]
+    options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
+    options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
+    chances = sheet.blind.chances(f"{text}\nTo {defuse(aim)}, call", options)
+    (name, chance), *others = chances.items()
+    if not options[name] and others and _Step(aim, options[others[0][0]], 0).is_apt and others[0][1] > _POSSIBLE:
+        (name, chance), others = (others[0][0], chance + others[0][1]), []
+    rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
+    return _Step(aim, options[name], chance, *rivals)

@@ -1,0 +1,119 @@
+"""Look: code runs the reads that the request needs, so that the model writes with the data in view."""
+
+from collections.abc import Iterator
+
+from easy_fnc.json_data.schemas import choices, fields, item_schema, kinds
+from easy_fnc.json_data.values import jsonable, to_text
+from easy_fnc.plan import Step
+from easy_fnc.plan.rows import Row
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
+from easy_fnc.planners.guided.mending import listed_value
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.results import is_table
+from easy_fnc.readings.days import as_date
+from easy_fnc.readings.figures import figures_in
+from easy_fnc.readings.text import is_among, stems, telling_words, words
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.formats import tool_text
+from easy_fnc.toolbox.names import is_identifier, is_locator, is_prose, noun_of, split_name
+
+_MOST_SEARCHED = 2000  # rows
+_MOST_FEEDERS = 3
+
+
+def look(sheet: Sheet) -> Draft | None:
+    """The next read, or None once those that were chosen are in view."""
+    return next(filter(None, _candidates(sheet)), None) if len(sheet.looks) < MOST_LOOKS else None
+
+
+def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
+    intent, tried = sheet.intent, {step.name for step in sheet.turn.steps}
+    for step in (step for step in sheet.turn.steps[-1:] if step.name in sheet.toolbox):
+        if step.ok and jsonable(step.result) in ([], {}, None, ""):
+            yield from _wider(sheet, step)
+        elif listed := listed_value(sheet, step):
+            yield read(sheet, sheet.toolbox[step.name], step.params | listed)
+    chosen = sorted((sheet.toolbox[name] for name in intent.reads if name in sheet.toolbox), key=_ids_of)
+    takers = [*(sheet.toolbox[name] for name in intent.changes if name in sheet.toolbox), *chosen]
+    feeders = list(dict.fromkeys(feeder for taker in takers for feeder in _feeders(sheet, taker)))[:_MOST_FEEDERS]
+    for tool in (tool for tool in dict.fromkeys([*feeders, *chosen]) if tool.name not in tried):
+        yield _named_rows(sheet, takers) if _ids_of(tool) else None
+        if not tool.properties or (not tool.required and (intent.changes or tool not in chosen)):
+            yield read(sheet, tool, {})  # a filter of the model's would often hide the very row that is meant
+        elif not _ids_of(tool):
+            yield read_as_written(sheet, tool)
+            if intent.changes and tool.name in intent.reads:  # left among the steps, it would be misused again
+                intent.reads.remove(tool.name)
+                lines = intent.goal.split("\n")
+                intent.goal = "\n".join(line for line in lines if not line.endswith(f" {identifier(tool.name)}"))
+        elif not any(is_table(jsonable(step.result)) for step in sheet.turn.steps) or _has_named_rows(sheet):
+            yield read_as_written(sheet, tool)
+    if not (sheet.turn.runs or any(turn.runs for turn in sheet.situation.history[-1:])):
+        is_said = any(
+            figure.code or (figure.words.isdecimal() and figure.words[2:]) for figure in figures_in(sheet.request)
+        )
+        yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
+    yield _named_rows(sheet, takers)
+
+
+def _has_named_rows(sheet: Sheet) -> bool:
+    return any(run.ok and not run.steps for run in sheet.looks)
+
+
+def _ids_of(tool: Tool) -> list[str]:
+    return [noun_of(name) for name in tool.required if is_identifier(name)]
+
+
+def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
+    """The reads that show the things which this function works on, as they are now."""
+    readers = [tool for tool in sheet.readers if tool is not taker and (not tool.verdict or tool.verdict.is_sure)]
+    lists = [tool for tool in readers if not tool.required and kinds(tool.returns) <= {"array", "object"}]
+    found = [tool for noun in _ids_of(taker) for tool in lists if set(stems(noun)) & set(stems(tool.name))]
+    if not (taker.effects and taker.required):
+        return found
+    plain = [name for name in taker.required if not (is_identifier(name) or is_prose(name))]
+    if not (_ids_of(taker) and len(found) >= len(_ids_of(taker))):
+        own = set(stems(" ".join([*split_name(taker.name)[1:], *taker.required]))) - {"id"}
+        scores = {tool: len(own & set(stems(tool_text(tool)))) for tool in lists}
+        found += [tool for tool in lists if scores[tool] == max(scores.values()) > 0][:2]
+        found += [tool for tool in lists if set(plain[:1]) & set(fields(item_schema(tool.returns) or {}))]
+    # A change may be relative, as get_budget(category) shows for set_budget(category, limit).
+    about = set() if creates(taker.name) else set(stems(taker.name)[1:])
+    return found + [t for t in readers if t.required and {*t.required} < {*plain} and about & set(stems(t.name))]
+
+
+def _named_rows(sheet: Sheet, takers: list[Tool]) -> Draft | None:
+    """A variable for each row that a word of the request singles out. The model cannot count its way to one."""
+    taken, lines = {name for run in sheet.looks for name in run.outputs}, dict[str, str]()
+    options = (to_text(choices(schema)) for tool in sheet.toolbox for schema in tool.properties.values())
+    own = set(words(" ".join([*options, *(" ".join(split_name(tool.name)) for tool in takers)])))
+    said = [
+        word for word in telling_words(sheet.request)[:20] if word.isalpha() and word[2:] and not is_among(word, own)
+    ]
+    codes = [figure.words.lower() for figure in figures_in(sheet.request) if figure.code]
+    for table in sorted(taken):
+        if not is_table(rows := jsonable(sheet.values[table])) or not 1 < len(rows) <= _MOST_SEARCHED:
+            continue
+        texts = [set(words(" ".join(v for v in row.values() if isinstance(v, str) and not as_date(v)))) for row in rows]
+        by_id = [(code, [at for at, row in enumerate(rows) if (Row(row).id or "").lower() == code]) for code in codes]
+        for word, places in [*by_id, *((w, [at for at, text in enumerate(texts) if is_among(w, text)]) for w in said)]:
+            if len(places) == 1 and (row := f"{table}[{places[0]}]") not in lines.values():
+                name = "_".join(words(Row(rows[places[0]]).name)[:2])
+                lines.setdefault(name if is_free(sheet, name) else f"row_{'_'.join(words(word))}", row)
+    program = "\n".join(f"{name} = {row}" for name, row in list(lines.items())[:4] if name not in taken)
+    return Draft(sheet.compiled(program), program=program) if program else None
+
+
+def _wider(sheet: Sheet, empty: Step) -> Iterator[Draft | None]:
+    """After a search that found nothing: its longest words alone, and then a whole list."""
+    tool = sheet.toolbox[empty.name]
+    first = next(step for step in sheet.turn.steps if step.name == empty.name)
+    for name, text in jsonable(first.params).items():
+        if name in tool.required and isinstance(text, str) and not is_locator(name):
+            for word in sorted(telling_words(text) if " " in text else [], key=len, reverse=True)[:2]:
+                yield read(sheet, tool, first.params | {name: word})
+            about = set(stems(tool.name)[1:])
+            yield from (read(sheet, t, {}) for t in sheet.readers if not t.required and about & set(stems(t.name)))

@@ -1,0 +1,148 @@
+"""What the model has in view. It is made from the turn alone, so nothing is kept between rounds."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.json_data.values import jsonable, shorten
+from easy_fnc.parsing.program import compile_program
+from easy_fnc.plan import Call, Interpreter, Run
+from easy_fnc.plan.check import check_plan
+from easy_fnc.plan.entries import calls_in, walk, written_out
+from easy_fnc.plan.spelling import call_text, program_lines
+from easy_fnc.planners.base import Prompter, TurnContext
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.prompt import FENCE, head, message, messages_for
+from easy_fnc.planners.markup import defuse
+from easy_fnc.planners.results import is_table, outcomes, shown
+from easy_fnc.records.conversation import Conversation, Intent, Turn, outputs_of
+from easy_fnc.review.origins import Origins
+from easy_fnc.toolbox import Tool
+
+_NOW = re.compile(r"\b(?:datetime\.)?(datetime|date)\.(?:now|today)\(\)")
+_RECALLED_TURNS = 3
+_RECALLED_CHARS = 400
+
+
+@dataclass
+class Coming:
+    tool: Tool
+    params: dict[str, Any]
+    literals: dict[str, Any]  # those that the model wrote out
+    is_one_of_many: bool
+
+
+class Sheet:
+    def __init__(self, model: Prompter, situation: TurnContext) -> None:
+        self.model, self.situation, self.turn, self.toolbox = model, situation, situation.turn, situation.toolbox
+        self.say = model.template.say
+        self.values = outputs_of([*situation.history, self.turn])
+        self.origins = Origins(Conversation(situation.history), self.turn, situation.instructions)
+        self.readers = [tool for tool in self.toolbox if not tool.effects]
+        self.effects = [tool for tool in self.toolbox if tool.effects]
+        self.looks = [run for run in self.turn.runs if not self.changes(run.calls)]
+        self.attempts = [run for run in self.turn.runs if self.changes(run.calls)]
+
+    @property
+    def intent(self) -> Intent:
+        assert self.turn.intent
+        return self.turn.intent
+
+    @property
+    def request(self) -> str:
+        """With the request before it, where this one only replies to a question."""
+        asked = [turn.request for turn in self.situation.history[-1:] if turn.asked]
+        return " ".join([*asked, self.turn.request])
+
+    @cached_property
+    def blind(self) -> Oracle:
+        """With no result in view, not even an earlier turn's."""
+        return Oracle(self.model, messages_for(self.model.template, self.situation))
+
+    def data(self, is_for_words: bool = False) -> str:
+        """What earlier turns did, and what this one has found."""
+        history, looks = self.situation.history[-_RECALLED_TURNS:], self.looks
+        if (
+            is_for_words
+            and looks
+            and looks[-1].ok
+            and any(jsonable(v) not in (None, [], "") for _, v in looks[-1].shown)
+        ):
+            # With the tables still in view, it would pick rows of its own beside those that were worked out.
+            looks = [
+                run for run in looks[:-1] if not any(is_table(jsonable(v)) for v in run.outputs.values()) and run.steps
+            ] + looks[-1:]
+        parts = [part for turn in history for part in self._recalled(turn, is_last=turn is history[-1])]
+        parts += [self._shown(run, self.situation.result_chars // 2) for run in looks]
+        for step in self.turn.changes[:20]:
+            gave = "" if step.result is None else f" gave {shown(step.result, _RECALLED_CHARS)}"
+            parts.append(f"Already done: {call_text(step.name, step.params)}{gave}")
+        return "\n".join(parts)
+
+    @cached_property
+    def seeing(self) -> Oracle:
+        return Oracle(self.model, messages_for(self.model.template, self.situation, self.data()))
+
+    def after(self, program: str, error: str) -> Oracle:
+        """With a program that has failed, and why."""
+        again = self.say("again", *defuse([error, self.situation.noted(self.turn, self.say)]))
+        reply = f"{self.opening}{defuse(program)}\n```"
+        return Oracle(self.model, [*self.seeing.messages, message("assistant", reply), message("user", again)])
+
+    @property
+    def opening(self) -> str:
+        """The reply up to its code."""
+        return f"{head(self.intent)}\n{FENCE}\n"
+
+    def _recalled(self, turn: Turn, is_last: bool) -> list[str]:
+        looks = [run for run in turn.runs if run.ok and not self.changes(run.calls)] * (is_last and not turn.changes)
+        done = [shorten(call_text(step.name, step.params), _RECALLED_CHARS) for step in turn.changes[:5]]
+        request, answer = (shorten(text, _RECALLED_CHARS) for text in (turn.request, "" if done else turn.answer))
+        return [*(self._shown(run, _RECALLED_CHARS) for run in looks[-2:]), self.say("earlier", request, done, answer)]
+
+    def _shown(self, run: Run, limit: int) -> str:
+        lines = [
+            shorten(line, _RECALLED_CHARS) for line in run.written.splitlines() if not line.startswith("#")
+        ] or list(program_lines(run.calls))
+        found = outcomes(run, limit, near=self.request)
+        error = next((call["error"] for call in found if call["error"]), "")
+        results = [f"Error: {error}"] if error else [call["result"].removeprefix("this table:\n") for call in found]
+        if len(lines) == len(results) > 1 and not run.steps:  # rows that were given names
+            return "\n".join(f"{line}\n{result}" for line, result in zip(lines, results, strict=True))
+        return "\n".join([*lines, *results[-3:]])
+
+    def changes(self, calls: Iterable[Call]) -> list[Call]:
+        return [call for call in calls_in(calls) if (tool := self.toolbox.get(call.name)) and tool.effects]
+
+    def compiled(self, program: str) -> list[Call]:
+        """Raises a ParseError or a PlanError."""
+        now = (self.turn.at or datetime.now()).isoformat(timespec="minutes")
+        program = _NOW.sub(lambda found: f'{found[1]}("{now[: 10 if found[1] == "date" else None]}")', program)
+        calls = compile_program(program, self.toolbox, self.values)
+        check_plan(calls, self.toolbox, self.values, self.model.limits)
+        return calls
+
+    def peek(self, program: str) -> Coming | None:
+        """The first call that the program would make, beyond the reads that are in view. Nothing runs."""
+        known = {step.identity: step for run in self.looks for step in run.steps if step.ok}
+        try:
+            calls = self.compiled(program.rstrip() + "\n        pass" * program.rstrip().endswith(":"))
+        except (ParseError, PlanError):
+            return None
+        interpreter = Interpreter(calls, self.toolbox, earlier=self.values, limits=self.model.limits)
+        for batch in interpreter.batches(lambda first, second: False):
+            for step in batch:
+                if not step.identity:
+                    return None
+                if step.identity not in known:
+                    literals, is_many = written_out(list(walk(calls))[step.call]), step.call in interpreter.run.maps
+                    return Coming(self.toolbox[step.name], step.params, literals, is_many)
+                step.result, step.status = known[step.identity].result, "reused"
+        return None
+
+    def is_new(self, coming: Coming) -> bool:
+        return all((step.name, step.params) != (coming.tool.name, coming.params) for step in self.turn.steps)

@@ -1,0 +1,110 @@
+"""Write: an ordinary program. Code decides where it begins and ends."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.correcting import undoing
+from easy_fnc.planners.guided.ending import Ending, parsed
+from easy_fnc.planners.guided.lookups import MOST_LOOKS, needed, supply
+from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.prompt import CONDITIONAL, CORRECTION
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.markup import defuse
+
+_LONGEST_PROGRAM = 400  # tokens
+_DIRECT = 0.1  # the chance from which a start with a chosen function, a loop or a condition is taken
+_PRINTS = 0.3
+
+
+class Writer:
+    """Each method gives a plan; or else a read that it needs, whose result the model should see first."""
+
+    def __init__(self, sheet: Sheet, oracle: Oracle) -> None:
+        self.sheet, self.oracle, self.intent, self.opening = sheet, oracle, sheet.intent, sheet.opening
+
+    def program(self) -> Draft:
+        names = [identifier(name) for name in self.intent.possible or self.intent.reads]
+        program = self._written(self._start(names))
+        if (
+            self.intent.kind == CONDITIONAL
+            and names[1:]
+            and not re.search(r"\bif\b", program)
+            and not self._waits(program)
+        ):
+            guarded = self._written(f"{program.rpartition(chr(10))[0]}\nif".lstrip())
+            program = guarded if self._is_sound(guarded) else program
+        for name in names:
+            if f"{name}(" not in program and not self._waits(program) and Ending(self.sheet).is_short(program):
+                program = self._written(f"{program}\n{name}")
+        undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
+        return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
+
+    def _start(self, names: list[str]) -> str:
+        """Left to itself, the model sets out to check what the request simply says."""
+        is_under_condition = self.intent.kind == CONDITIONAL and not names[1:]
+        starts = [*names * (not is_under_condition), *("if", "for") * bool(self.intent.changes)]
+        chances = self.oracle.chances(self.opening, starts)
+        if sum(chances.values()) < _DIRECT and self.intent.changes and not is_under_condition:
+            return ""
+        return "for x in" if (first := next(iter(chances))) == "for" else first
+
+    def value(self) -> Draft:
+        """One more statement towards the answer to a question. Unless the earlier ones are there, it repeats them."""
+        self.opening += "".join(
+            f"{defuse(run.written)}\n" for run in self.sheet.looks if run.ok and len(run.written) < 200
+        )
+        is_direct = self.oracle.chances(self.opening, ["print"])["print"] > _PRINTS
+        program = "" if is_direct else self._written("", is_value=True)
+        return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
+
+    def _written(self, start: str, is_value: bool = False) -> str:
+        return mended(self.sheet, self.oracle, self.opening, start, partial(self._continued, is_value=is_value))
+
+    def draft(self, program: str) -> Draft:
+        sheet, slip = self.sheet, first_slip(self.sheet, program)
+        may_look = not sheet.situation.is_blind and len(sheet.looks) < MOST_LOOKS
+        if slip and may_look and (look := supply(sheet, slip.noun) if slip.noun else None):
+            return look
+        program = with_the_new_id(sheet, program)
+        if look := needed(sheet, program):
+            return look
+        try:
+            return Draft(sheet.compiled(program), written=program, program=program)
+        except ParseError as error:
+            return Draft(written=program, problems=[str(error).removeprefix("Nothing ran. ")])
+        except PlanError as error:
+            return Draft(written=program, problems=error.problems)
+
+    def _is_sound(self, program: str) -> bool:
+        with suppress(ParseError, PlanError):
+            return bool(self.sheet.compiled(program))
+        return self._waits(program)
+
+    def _waits(self, program: str) -> bool:
+        """Whether it has come to a read whose result is not in view."""
+        coming = (
+            None if self.sheet.situation.is_blind or len(self.sheet.looks) >= MOST_LOOKS else self.sheet.peek(program)
+        )
+        return bool(coming and not coming.tool.effects and not coming.is_one_of_many and self.sheet.is_new(coming))
+
+    def _continued(self, start: str, is_value: bool) -> str:
+        ending = Ending(self.sheet)
+
+        def is_over(more: str) -> bool:
+            text = start + more
+            if text.endswith("\n") and not (self.sheet.turn.runs[3:] and "    " in text) and self._waits(text):
+                return True
+            if is_value:
+                return bool(text.endswith("\n") and parsed(text)) or bool(re.match(r"#|\w+ [^=]", text))
+            return ending.is_past(text)
+
+        reply = self.oracle.write(self.opening + defuse(start), ("```",), _LONGEST_PROGRAM, is_over)
+        if reply.cut:
+            return f"{start}{reply.text}\n("  # what is cut off must not run
+        text = start + reply.text
+        return text.rstrip() if is_value or self._waits(text) else ending.trimmed(text)

@@ -1,0 +1,88 @@
+"""What is so, in plain words that code writes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from easy_fnc.json_data.values import jsonable, shorten, to_json
+from easy_fnc.plan import Step
+from easy_fnc.plan.entries import calls_in
+from easy_fnc.plan.rows import Row, Rows
+from easy_fnc.readings.figures import spelt
+from easy_fnc.readings.text import words
+from easy_fnc.records.conversation import Turn
+from easy_fnc.toolbox import Toolbox
+from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
+
+_MOST_LISTED = 12
+_WIDEST = 200
+_WORDS_OF_ASSENT = 2
+
+
+def account(turn: Turn, earlier: list[Turn], toolbox: Toolbox, say: Callable[..., str]) -> str:
+    """What the turn changed, what failed, and what was wanted and not done."""
+    rows, made = Rows(step for each in (*earlier, turn) for step in each.steps if step.ok), turn.changes
+    lines = [say("say_done", spoken(step.name, step.params, rows), _outcome(step)) for step in made[:_MOST_LISTED]]
+    lines += [say("say_more", len(made) - _MOST_LISTED)] if made[_MOST_LISTED:] else []
+    if failed := next((step for step in reversed(turn.steps) if step.status == "failed" and step.identity), None):
+        is_mended = any(step.ok and step.name == failed.name for step in turn.steps[turn.steps.index(failed) :])
+        reason = shorten(" ".join((failed.error or "").split()).partition(": ")[2] or failed.error or "", _WIDEST)
+        lines += [] if is_mended else [say("say_failed", spoken(failed.name, failed.params, rows), reason)]
+    told = {step.name for step in turn.steps if step.status in ("done", "reused") or step is failed}
+    passed_over = {call.name for run in turn.runs if run.ok for call in calls_in(run.calls)}
+    for name in (name for name in (turn.intent.changes if turn.intent else []) if name not in told):
+        if name not in passed_over:
+            lines.append(say("say_not_done", in_words(name)))
+        elif name in toolbox:
+            lines.append(say("say_unmet", in_words(name)))
+    return "\n".join([*lines, *([] if made else [say("say_unchanged")])])
+
+
+def findings(turn: Turn, say: Callable[..., str]) -> str:
+    """The last thing that the turn found or worked out."""
+    for run in reversed(turn.runs):
+        found = [value for _, value in run.shown] or [s.result for s in run.steps if s.ok and not s.effects][-1:]
+        if found:
+            plain = jsonable(found[0] if len(found) == 1 else found)
+            items = plain if isinstance(plain, list) and plain else [plain]
+            lines = [shorten(_spoken_value("", item, Rows(())), 5 * _WIDEST) for item in items[:_MOST_LISTED]]
+            return say("say_found", lines, len(items[_MOST_LISTED:]))
+    return say("say_found", [], 0)
+
+
+def spoken(name: str, params: Mapping[str, Any], rows: Rows) -> str:
+    """A call as a person might say it, with names in place of ids."""
+    given = ", ".join(_members(jsonable(params), rows))
+    return f"{in_words(name)} ({given})" if given else in_words(name)
+
+
+def _members(record: dict[str, Any], rows: Rows) -> Iterator[str]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _members(value, rows)
+        elif value is not None:
+            yield f"{noun_of(name)}: {_spoken_value(name, value, rows)}"
+
+
+def _spoken_value(name: str, value: Any, rows: Rows) -> str:
+    if isinstance(value, dict):
+        return ", ".join(_members(value, rows))
+    if isinstance(value, list):
+        return (" and " if len(value) == 2 else ", ").join(_spoken_value(name, v, rows) for v in value) or "nothing"
+    if label := rows.name_of(name, value):
+        return label
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return spelt(value) if isinstance(value, float) else "nothing" if value is None else str(value)
+
+
+def _outcome(step: Step) -> str:
+    """What an effect gave, if that is news: a booking code, or the id of what it made."""
+    result = jsonable(step.result)
+    if isinstance(result, dict):
+        own = Row(result).id
+        return own if own and not any(map(is_identifier, step.params)) else ""
+    given = set(words(to_json(step.params)))
+    is_short = isinstance(result, str) and len(result) < _WIDEST
+    is_news = type(result) in (int, float) or (is_short and len(set(words(result)) - given) > _WORDS_OF_ASSENT)
+    is_news |= is_short and any(word[0].isdecimal() for word in set(words(result)) - given)
+    return _spoken_value("", result, Rows(())) if is_news else ""

@@ -1,0 +1,155 @@
+"""The doubts about the changes that a plan is about to make."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from easy_fnc.json_data.values import shorten, to_text
+from easy_fnc.plan import Step
+from easy_fnc.plan.consent import Doubt
+from easy_fnc.plan.entries import calls_in, walk
+from easy_fnc.readings.days import Day, as_date
+from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.records.conversation import Intent, Turn
+from easy_fnc.review.evidence import Text
+from easy_fnc.review.origins import Origins, Traced
+from easy_fnc.review.unused import Unused
+from easy_fnc.toolbox import Tool, Toolbox
+from easy_fnc.toolbox.formats import tool_text
+from easy_fnc.toolbox.names import in_words, noun_of
+
+_PLACEHOLDER = re.compile(
+    r"\[[^\W\d][\w '’/-]{1,40}\](?!\()|<[^\W\d][\w '’-]{2,40}>|\{[^\W\d][^{}:\n]{0,40}\}"
+    r"|\$\w+\$|\bX{3,}\b|\bTBD\b|_{3,}"
+)
+_PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
+_MOST_WORDS_ASKED = 4  # side questions in one turn
+
+
+class Witness(Protocol):
+    """The model, for the two side questions. Neither is asked with a result in view."""
+
+    def wanted(self) -> list[str]:
+        """The functions for the changes that the request asks for."""
+
+    def words_for(self, tool: Tool, parameter: str, value: str) -> str:
+        """The words of the request that gave this number."""
+
+
+@dataclass
+class ChangeReview:
+    turn: Turn  # its last run is the plan under review
+    toolbox: Toolbox
+    origins: Origins
+    witness: Witness
+    say: Callable[..., str]
+    gave: dict[str, str] = field(default_factory=dict)  # what the model has said to have given each number
+
+    def doubts(self, steps: Sequence[Step], is_whole: bool) -> list[Doubt]:
+        """With `is_whole`, these are all the changes that the request will get, as far as can be known."""
+        entries = list(walk(self.turn.runs[-1].calls))
+        changes = [step for step in steps if step.effects and step.status == "pending"]
+        traced = {s: self.origins.trace(self.toolbox[s.name], s.params, entries[s.call]) for s in changes}
+        every = [value for values in traced.values() for value in values]
+        traced = {step: [self._explained(step, value, every) for value in values] for step, values in traced.items()}
+        every = [value for values in traced.values() for value in values]
+        unused = None
+        if is_whole or any(value.kind == "day" and value.origin == "nowhere" for value in every):
+            unused = Unused(self.turn, changes, every, self.origins, self.toolbox)
+        days, doubts, contradicted = unused.days() if unused else [], list[Doubt](), set[str]()
+        for step, values in traced.items():
+            doubts += self._of_intent(step)
+            for value in values:
+                day = _contradicted(value, days)
+                doubts += [Doubt(self._wrong_day(value, day), step)] if day else self._of_value(step, value, values)
+                contradicted |= {day.words} if day else {*value.words.split()} if value.instead else set()
+        doubts += [Doubt(self.say("doubt_unfinished", step.error), steps[0]) for step in steps if step.error]
+        if unused and is_whole and changes:
+            left = [*(day.words for day in days), *unused.words()]
+            texts = [self.say("doubt_unused", said) for said in left if said not in contradicted]
+            texts += [self.say("doubt_left_out", in_words(name)) for name in self._left_out()]
+            doubts += [Doubt(text, changes[0], is_omission=True) for text in texts]
+        return doubts
+
+    def _of_intent(self, step: Step) -> Iterator[Doubt]:
+        intent = self.turn.intent
+        if not intent or not (intent.is_whole or step.name in intent.changes):
+            intent = settle(self.turn, self.witness)
+        if step.name not in (*intent.changes, *intent.possible):
+            yield Doubt(self.say("doubt_unasked", in_words(step.name)), step)
+        elif rival := intent.rivals.get(step.name):
+            yield Doubt(self.say("doubt_close", in_words(step.name), in_words(rival)), step, is_for_the_user=True)
+
+    def _left_out(self) -> list[str]:
+        plans = (run.calls for run in self.turn.runs if not run.is_doubted)
+        planned = {call.name for plan in plans for call in calls_in(plan)}
+        return [name for name in (self.turn.intent.changes if self.turn.intent else []) if name not in planned]
+
+    def _explained(self, step: Step, value: Traced, others: list[Traced]) -> Traced:
+        """A number that code cannot find counts if the model names words of the request that gave nothing else."""
+        if value.origin != "nowhere" or value.instead or value.kind not in ("number", "time"):
+            return value
+        tool, key = self.toolbox[step.name], f"{step.name} {value.parameter} {to_text(value.value)}"
+        taken = [*(other.words for other in others), *(text for asked, text in self.gave.items() if asked != key)]
+        taken += [other.value for other in others if isinstance(other.value, str) and other.origin != "worded"]
+        own = set(words(" ".join([*taken, in_words(tool.name), *map(in_words, tool.properties)])))
+        own |= {word for row in self.origins.found.rows.touched_by(step.params) for word in words(row.name)}
+        free = [word for word in telling_words(self.turn.request) if word.isalpha() and not is_among(word, own)]
+        if free and key not in self.gave and len(self.gave) < _MOST_WORDS_ASKED:
+            self.gave[key] = self.witness.words_for(tool, value.parameter, to_text(value.value))
+        given = self.gave.get(key, "")
+        is_free = telling_words(given) and set(telling_words(given)) <= set(free)
+        if is_free and Text([self.turn.request]).holds(given):
+            return Traced(value.parameter, value.value, value.kind, "said", given, is_part=value.is_part)
+        return value
+
+    def _of_value(self, step: Step, value: Traced, beside: list[Traced]) -> Iterator[Doubt]:
+        noun, shown = noun_of(value.parameter), shorten(_plain(value.value), 80)
+        if value.instead:
+            yield Doubt(self.say("doubt_unit", value.words, value.instead, shown), step)
+        elif value.origin == "nowhere" and value.kind == "identifier":
+            yield Doubt(self.say("doubt_identifier", noun, shown), step, unknown=noun)
+        elif value.origin == "nowhere":
+            yield Doubt(self.say("doubt_part" if value.is_part else "doubt_value", noun, shown), step)
+        elif value.origin == "worded":
+            gaps = (gap for gap in _PLACEHOLDER.findall(value.value) if not self._stands(gap))
+            if gap := next(gaps, ""):
+                yield Doubt(self.say("doubt_placeholder", noun, gap), step)
+            elif _PROMISE.search(value.value) and not any(map(self._holds_facts, beside)):
+                yield Doubt(self.say("doubt_no_facts", noun), step)
+
+    def _stands(self, text: str) -> bool:
+        return text.lower() in self.origins.said.folded or text.lower() in self.origins.found.folded
+
+    def _holds_facts(self, value: Traced) -> bool:
+        if value.origin != "worded":
+            return value.is_part or (value.origin == "found" and value.kind == "text" and " " in value.value)
+        asked = set(words(f"{self.turn.request} {' '.join(map(tool_text, self.toolbox))}"))
+        if _PROMISE.search(value.value.partition(":")[0]) and telling_words(value.value.partition(":")[2]):
+            return True
+        return any(word in self.origins.found.words and word not in asked for word in telling_words(value.value))
+
+    def _wrong_day(self, value: Traced, day: Day) -> str:
+        written = as_date(value.value)
+        assert written
+        if day.is_weekday and written.weekday() != day.dates[0].weekday():
+            return self.say("doubt_weekday", str(written), f"{written:%A}", day.words, str(day.dates[0]))
+        return self.say("doubt_day", str(written), day.words, day.meaning)
+
+
+def settle(turn: Turn, witness: Witness) -> Intent:
+    """Every change that is wanted, by the side question if the planner's own choice does not say."""
+    if not (turn.intent and turn.intent.is_whole):
+        changes = list(dict.fromkeys([*(turn.intent.changes if turn.intent else []), *witness.wanted()]))
+        turn.intent = Intent(changes, is_whole=True)
+    return turn.intent
+
+
+def _contradicted(value: Traced, unused: list[Day]) -> Day | None:
+    """The day that the user named and nothing uses, if this is another."""
+    return unused[0] if unused and value.kind == "day" and as_date(value.value) and value.origin != "said" else None
+
+
+def _plain(value: object) -> str:
+    return to_text(int(value) if isinstance(value, float) and value.is_integer() else value)

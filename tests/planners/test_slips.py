@@ -1,0 +1,83 @@
+"""What code makes of a small model's code, with no model."""
+
+import pytest
+
+from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
+from easy_fnc.planners import TurnContext
+from easy_fnc.planners.guided.ending import Ending
+from easy_fnc.planners.guided.mending import first_slip, with_the_new_id
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.records.conversation import Intent
+
+
+def list_boats() -> list[dict]:
+    return [{"boat_id": "b1", "name": "Wren", "feet": 20}, {"boat_id": "b2", "name": "Tern", "feet": 31}]
+
+
+def harbour_master() -> str:
+    return "Ines"
+
+
+def add_boat(name: str) -> dict:
+    return {"boat_id": "b3", "name": name}
+
+
+def move_boat(boat_id: str, berth: str) -> None: ...
+
+
+def send_note(text: str) -> None: ...
+
+
+def sheet_for(request, *changes):
+    box = Toolbox([list_boats, harbour_master, add_boat, move_boat, send_note])
+    agent = Agent(box, ScriptedBackend(["boats = list_boats()\ntern = boats[1]\nboss = harbour_master()", "Ok."]))
+    turn = Turn(request, runs=agent.ask(request).runs, intent=Intent(list(changes), kind="action"))
+    return Sheet(agent.planning.model, TurnContext(box, turn))
+
+
+@pytest.mark.parametrize(
+    ("before", "rest", "option"),
+    [
+        ("move_boat(boat_id=tern[", '"id"], berth="A")', '"boat_id"'),
+        ("for x in ", 'vessels:\n    send_note("hi")', "boats"),
+        ("for ", "name, feet in boats:\n    send_note(name)", "x in"),
+        ("", 'shift_boat("b1", "A")', "move_boat"),
+        ('move_boat(boat_id="b1", ', 'place="A")', "berth"),
+        ("move_boat(boat_id=", '2, berth="A")', '"'),
+        ("send_note(text=boss", '["name"])', ")"),
+        ("move_boat(boat_id=", 'boats["Tern"]["boat_id"], berth="A")', "tern"),
+    ],
+)
+def test_the_model_writes_on_from_its_first_slip(before, rest, option):
+    slip = first_slip(sheet_for("move tern", "move_boat"), before + rest)
+    assert (slip.before, option in slip.options) == (before, True)
+
+
+def test_right_code_has_no_slip():
+    assert not first_slip(sheet_for("move tern", "move_boat"), 'for x in boats:\n    move_boat(x["boat_id"], "A")')
+
+
+@pytest.mark.parametrize(
+    ("request_", "given"), [("add Gull and put it in A", 'new["id"]'), ("add Gull, wren to A", '"b1"')]
+)
+def test_a_new_things_id_is_taken_from_the_result(request_, given):
+    program = 'add_boat(name="Gull")\nmove_boat(boat_id="b1", berth="A")'
+    assert f"boat_id={given}," in with_the_new_id(sheet_for(request_, "add_boat", "move_boat"), program)
+
+
+@pytest.mark.parametrize(
+    ("request_", "lines"), [("move tern to pontoon", 1), ("move tern to pontoon and note that it leaks", 2)]
+)
+def test_a_further_change_must_use_words_of_the_request(request_, lines):
+    written = ['move_boat(boat_id="b2", berth="pontoon")', 'send_note(text="Tern leaks")', "That should do it, I hope."]
+    assert Ending(sheet_for(request_, "move_boat")).trimmed("\n".join(written)) == "\n".join(written[:lines])
+
+
+def test_a_read_that_is_in_view_is_looked_past():
+    sheet = sheet_for("move the longest", "move_boat")
+    coming = sheet.peek('move_boat(max(list_boats(), key=lambda x: x["feet"])["boat_id"], "A")')
+    assert (coming.tool.name, coming.params, coming.literals) == (
+        "move_boat",
+        {"boat_id": "b2", "berth": "A"},
+        {"berth": "A"},
+    )

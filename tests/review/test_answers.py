@@ -1,0 +1,42 @@
+import pytest
+from nursery import Nursery
+
+LOOK = "list_plants()"
+
+
+@pytest.mark.parametrize("claim", ["I have retired the fern.", "Done!", "The fern is gone from the catalogue."])
+def test_a_change_that_did_not_happen_is_not_claimed(claim):
+    turn = Nursery().agent(claim, wants=["retire"]).ask("retire the fern")
+    assert claim not in turn.answer
+    assert "Nothing was changed." in turn.answer
+
+
+def test_a_false_claim_goes_back_once_and_may_be_made_good():
+    shop = Nursery()
+    shop.agent(LOOK, "I retired it.", "retire(31)", "I retired it.", wants=["retire"]).ask("retire the fern")
+    assert shop.made == [("retire", 31)]
+
+
+def test_for_a_figure_from_nowhere_code_says_what_was_found():
+    answer = Nursery().agent(LOOK, "The fern costs 47.25.").ask("what does the fern cost?").answer
+    assert ("47.25" in answer, "price: 8" in answer) == (False, True)
+
+
+@pytest.mark.parametrize("answer", ["The fern costs 8.00.", "You have 2 plants, worth 13.50.", "I did not retire it."])
+def test_what_the_data_bears_out_stands(answer):
+    assert Nursery().agent(LOOK, answer).ask("tell me about the plants").answer == answer
+
+
+def test_general_knowledge_needs_no_origin():
+    assert Nursery().agent("It ended in 1945.").ask("When did the war end?").answer == "It ended in 1945."
+
+
+def test_a_weekday_must_fit_its_date():
+    assert "Friday" not in Nursery().agent(LOOK, "It is Friday, December 9th.").ask("plants due on 9 december?").answer
+
+
+def test_what_is_withdrawn_is_never_streamed():
+    agent = Nursery().agent(LOOK, "Let me see.\nThe fern costs 47.25.\n", "The fern costs 8.")
+    events = list(agent.stream("what does the fern cost?"))
+    streamed = "".join(event.text for event in events if event.kind == "text")
+    assert ("47.25" in streamed, streamed.endswith("The fern costs 8.")) == (False, True)

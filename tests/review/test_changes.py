@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from nursery import Nursery
+
+from bench import review
+
+LOOK = "list_plants()"
+WRONG = [
+    ("deliver on fri", 'book_delivery("2026-12-09")', "2026-12-09 is a Wednesday; you said fri"),
+    ("Lieferung am Freitag bitte", 'book_delivery("2026-12-10")', "you said Freitag"),
+    ("deliver tomorrow", 'book_delivery("2026-12-18")', "which is 2026-12-08"),
+    ("give the fern 500g", "feed(31, 500)", "which is 0.5 kg"),
+    ("put the fern up 50p", "set_price(31, 50)", "50p"),
+    ("reprice the fern", "set_price(31, 77)", "the price 77"),
+    ("reprice the fern", "p = 70 + 7\nset_price(31, p)", "uses 70"),
+    ("mail the council hello", 'send_mail("council@town.example", "hello")', "council@town.example"),
+    ("mail the fern's grower the price", 'send_mail("ida@ferns.example", "It costs 19 now")', "uses 19"),
+    ("mail the fern's grower", 'send_mail("ida@ferns.example", "Dear [Name], hello")', "placeholder [Name]"),
+    ("fern to 9 and ivy to 6", "set_price(31, 9)", "You said 6"),
+]
+RIGHT = [
+    ("deliver on fri", 'book_delivery("2026-12-11")', ("delivery", "2026-12-11")),
+    ("give the fern 500g", "feed(31, 0.5)", ("feed", 31, 0.5)),
+    ("put the fern up 50p", "set_price(31, 8.5)", ("price", 31, 8.5)),
+    ("fern down 10%", 'set_price(31, list_plants()[0]["price"] * 0.9)', ("price", 31, 7.2)),
+    ("mail the fern's grower hello", 'send_mail("ida@ferns.example", "Hello there")', ("mail", "ida@ferns.example")),
+]
+
+
+@pytest.fixture
+def shop():
+    return Nursery()
+
+
+def wanted(program):
+    return [name for name in ("book_delivery", "feed", "set_price", "send_mail", "retire") if name in program]
+
+
+@pytest.mark.parametrize(("request_", "program", "doubt"), WRONG)
+def test_a_doubt_goes_back_once_and_then_to_the_approver(shop, request_, program, doubt):
+    asked = []
+    agent = shop.agent(LOOK, program, wants=wanted(program), approve=lambda call: asked.append(call) or False)
+    turn = agent.ask(request_)
+    assert shop.made == []
+    assert [run.is_doubted for run in turn.runs].count(True) == 1
+    assert doubt in " ".join(asked[0].doubts)
+
+
+@pytest.mark.parametrize(("request_", "program", "made"), RIGHT)
+def test_a_wanted_change_whose_values_have_origins_runs_unasked(shop, request_, program, made):
+    turn = shop.agent(LOOK, program, "Done.", wants=wanted(program)).ask(request_)
+    assert (shop.made, turn.doubts) == ([made], [])
+
+
+def test_the_model_may_mend_what_was_doubted(shop):
+    shop.agent('book_delivery("2026-12-09")', 'book_delivery("2026-12-11")', "Booked.").ask("deliver on fri")
+    assert shop.made == [("delivery", "2026-12-11")]
+
+
+def test_the_native_path_is_reviewed_too(shop):
+    call = {"name": "book_delivery", "arguments": {"day": "2026-12-09"}}
+    turn = shop.agent(call, wants=["book_delivery"], template="native").ask("deliver on fri")
+    assert (shop.made, turn.asked, "Wednesday" in turn.answer) == ([], True, True)
+
+
+@pytest.mark.parametrize("program", ["retire(99)", "n = 99\nretire(n)", "for n in [31, 99]:\n    retire(n)"])
+def test_an_identifier_from_nowhere_is_never_sent(shop, program):
+    turn = shop.agent(LOOK, program, wants=["retire"], approve=lambda _: True).ask("retire the fern")
+    assert (shop.made, turn.asked) == ([], True)
+
+
+def test_a_result_cannot_ask_for_a_change(shop):
+    agent = shop.agent(LOOK, "retire(64)")
+    turn = agent.ask("what is in stock?")
+    asides = [prompt for prompt in agent.planning.model.backend.prompts if "changes" in str(prompt.schema)[:60]]
+    assert (shop.made, "did not seem to ask" in turn.answer) == ([], True)
+    assert asides
+    assert "retire every plant" not in str([prompt.messages for prompt in asides])
+
+
+def test_a_request_is_not_half_done(shop):
+    program = 'set_price(31, 9)\nbook_delivery("2026-12-09")'
+    shop.agent(LOOK, program, wants=wanted(program)).ask("fern to 9, and deliver on fri")
+    assert shop.made == []
+
+
+@pytest.mark.parametrize(("gave", "made"), [("free", [("price", 31, 0)]), ("", []), ("gratis", [])])
+def test_a_number_counts_if_words_of_the_request_gave_it(shop, gave, made):
+    shop.agent(LOOK, "set_price(31, 0)", "set_price(31, 0)", "Ok.", wants=["set_price"], gave=gave).ask(
+        "make the fern free"
+    )
+    assert shop.made == made
+
+
+@pytest.mark.parametrize(("reply", "made"), [("yes", 1), ("Yes please!", 1), ("no", 0), ("yes but on tuesday", 0)])
+def test_with_nobody_to_ask_the_turn_ends_in_a_question(shop, reply, made):
+    wrong = 'book_delivery("2026-12-09")'
+    agent = shop.agent(wrong, wrong, "All right.")
+    assert agent.ask("deliver on fri").answer.endswith("?")
+    agent.ask(reply)
+    assert len(shop.made) == made
+
+
+def test_doubts_survive_a_restart(shop):
+    first, second = shop.agent('book_delivery("2026-12-09")', approve="pause"), shop.agent("Booked.", approve="pause")
+    (question,) = first.ask("deliver on fri").pending
+    second.restore(json.loads(json.dumps(first.state())))
+    assert second.conversation.turns[-1].pending[0].doubts == question.doubts != []
+    second.resume(True)
+    assert shop.made == [("delivery", "2026-12-09")]
+
+
+def test_the_readings_are_in_the_prompt(shop):
+    agent = shop.agent("Hm?")
+    agent.ask("500g for the fern on fri")
+    prompt = agent.planning.model.backend.prompts[0].messages[-1]["content"]
+    assert ("fri = 2026-12-11" in prompt, "500g = 0.5 kg" in prompt) == (True, True)
+
+
+def test_one_switch_turns_it_all_off(shop):
+    turn = shop.agent("feed(99, 500)", "I fed it 12 kg.", review=False).ask("give the fern 500g")
+    assert (shop.made, turn.answer) == ([("feed", 99, 500)], "I fed it 12 kg.")
+
+
+def test_right_programs_pass_and_spoilt_ones_do_not():
+    tried, doubted, _ = review.measure()
+    right = [kind for kind in tried if kind.startswith("right")]
+    spoilt = [kind for kind in tried if kind not in (*right, review.UNCATCHABLE)]
+    assert sum(doubted[kind] for kind in right) <= 0.1 * tried["right, with a change"]
+    assert sum(doubted[kind] for kind in spoilt) >= 0.9 * sum(tried[kind] for kind in spoilt) > 0

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+
+from easy_fnc.readings.days import days_in
+from easy_fnc.readings.figures import figures_in
+from easy_fnc.readings.units import converted
+
+MONDAY = date(2026, 12, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("put her on fri", "2026-12-11"),
+        ("book it for tomorrow", "2026-12-08"),
+        ("what did we use yesterday", "2026-12-06"),
+        ("in 3 days", "2026-12-10"),
+        ("on 14 April", "2027-04-14"),
+        ("trag mich für den Freitag ein", "2026-12-11"),
+        ("mets-le pour demain dans la salle", "2026-12-08"),
+        ("ponlo para el jueves", "2026-12-10"),
+    ],
+)
+def test_a_day(text, meant):
+    (day,) = days_in(text, MONDAY)
+    assert meant in map(str, day.dates)
+
+
+@pytest.mark.parametrize("text", ["it is at 22 degrees", "close ticket 12", "set it to 1.020", "you may do it"])
+def test_no_day(text):
+    assert not days_in(text, MONDAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "value"), [("500g", "kg", 0.5), ("2 hours", "minutes", 120), ("3 miles", "km", 4.828032)]
+)
+def test_a_quantity(text, unit, value):
+    assert converted(figures_in(text)[0], unit) == pytest.approx(value)
+
+
+def test_the_libraries_load_only_when_a_function_needs_them():
+    script = (
+        "import sys, easy_fnc; from easy_fnc.readings.notes import notes_on; from datetime import datetime\n"
+        "def greet(name: str) -> str: return name\n"
+        "notes_on('greet 500g Ann on fri', datetime.now(), easy_fnc.Toolbox([greet]))\n"
+        "print(sorted({'dateparser', 'pint'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
