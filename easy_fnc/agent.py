@@ -19,7 +19,7 @@ from easy_fnc.planners import PlanSupervisor, Prompter, TurnContext
 from easy_fnc.planners.output import Output
 from easy_fnc.provision import DownloadDialog, best_setting, connect
 from easy_fnc.records import history
-from easy_fnc.records.conversation import Conversation, Listener, Listeners, Turn
+from easy_fnc.records.conversation import Conversation, Listener, Listeners, Speaker, Turn
 from easy_fnc.templating import Template, load_template
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
@@ -212,7 +212,7 @@ class Agent:
         if self._is_busy:
             raise StateError("This agent is in the middle of a turn. Use one agent for each conversation.")
         standing, situation = start
-        listener, self._is_busy = Listeners(self.listener, *more), True
+        listener, self._is_busy = Listeners(self.listener, *more, through=Speaker().tell), True
         try:
             return await TurnLoop(
                 self.planning, self.conversation, situation, host, listener, self.approve, standing

@@ -87,10 +87,12 @@ def run(session: Session) -> int:
             Runner(session.approve, listener.step).run(interpreter)
         finally:
             turn.receipt = write_receipt(turn, [turn], load_template(DEFAULT, ModelInfo("")), interpreter.toolbox)
-            listener.ran(interpreter.run)
             for _, value in interpreter.run.shown:
                 screen.say(to_text(value))
-            listener.turn_ended(turn)
+            try:
+                listener.ran(interpreter.run)
+            finally:
+                listener.turn_ended(turn)
     except BaseException as error:
         _report_failure(session, turn, error)
         raise

@@ -35,6 +35,8 @@ _COMMANDS: dict[str, Callable[[Session], int]] = {
 
 def main(argv: Sequence[str] | None = None, *, default_functions: Path = Path("functions.py")) -> NoReturn:
     options = parse(argv, default_functions)
+    for variable in filter(os.environ.get, ("EASY_FNC_HOME", "EASY_FNC_CACHE")):
+        os.environ[variable] = str(Path(os.environ[variable]).absolute())  # a function may change folder
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     session = Session(options, _reserve_stdout() if options.json else sys.stdout, sys.stderr)

@@ -1,5 +1,6 @@
 """Any Python value as JSON, for a model, a screen or a file."""
 
+import copy
 import dataclasses
 import json
 import math
@@ -7,12 +8,15 @@ import re
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
+from contextlib import suppress
 from enum import Enum
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
+
+from easy_fnc.json_data.remnant import Remnant
 
 LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
 _DEEPEST = 100
@@ -37,6 +41,8 @@ class _Converter:
         self._repeats += -1 if is_repeat else 10
         if isinstance(value, Enum):
             return self.convert(value.value, is_repeat)
+        if isinstance(value, Remnant):
+            return self.convert(value.shown, is_repeat)
         if value is None or isinstance(value, str | bool):
             return value
         if isinstance(value, int):
@@ -68,11 +74,8 @@ class _Converter:
             return [self.convert(item, is_repeat) for item in value]  # type: ignore[union-attr]
         if hasattr(value, "__next__"):
             return f"<{type(value).__name__} object>"  # reading it would use it up
-        if _is_table(value):
-            return self.convert(_rows(value), is_repeat)
-        if hasattr(value, "tolist"):
-            is_labelled = hasattr(value, "to_dict") and any(isinstance(label, str) for label in value.index)
-            return self.convert(value.to_dict() if is_labelled else value.tolist(), is_repeat)
+        if (rows := rows_of(value)) is not value:
+            return self.convert(rows, is_repeat)
         return to_jsonable_python(value, fallback=lambda other: re.sub(r" at 0x[0-9a-fA-F]+", "", str(other)))
 
 
@@ -80,6 +83,8 @@ def declared_fields(value: Any) -> Mapping[Any, Any] | None:
     """The keys of a mapping or a database row, or the public fields of a record."""
     if isinstance(value, dict | Mapping):
         return value
+    if isinstance(value, Remnant):
+        return value.fields
     if (names := _field_names(type(value))) is not None:  # type: ignore[arg-type]
         return {name: getattr(value, name) for name in names}
     if isinstance(value, (str, int, float, type, *_SEQUENCES)) or value is None or callable(value):
@@ -126,8 +131,38 @@ def _rows(table: Any) -> list[Any]:
 
 
 def rows_of(value: Any) -> Any:
-    """A DataFrame as a list of records; any other value as it is."""
-    return _rows(value) if _is_table(value) else value
+    """A DataFrame as a list of records, and an array or its scalar in Python's own types; any other value as it is."""
+    if isinstance(value, Remnant):
+        return value if value.rows is None else value.rows
+    if _is_table(value):
+        return _rows(value)
+    if not hasattr(type(value), "tolist"):
+        return value
+    is_labelled = hasattr(value, "to_dict") and any(isinstance(label, str) for label in value.index)
+    return value.to_dict() if is_labelled else value.tolist()
+
+
+def unboxed(value: Any) -> Any:
+    """An array's scalar as a number of Python's."""
+    return value.tolist() if hasattr(type(value), "tolist") and getattr(value, "shape", None) == () else value
+
+
+def snapshot(value: Any, depth: int = 20) -> Any:
+    """A copy that no later change to the lists, dicts and records inside it can reach. Other objects are shared."""
+    if not depth or value is None or isinstance(value, str | int | float):
+        return value
+    if type(value) in (list, tuple, set, bytearray):
+        return type(value)(snapshot(item, depth - 1) for item in value)
+    if type(value) is dict:
+        return {key: snapshot(item, depth - 1) for key, item in value.items()}
+    is_record = isinstance(value, BaseModel) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
+    if not is_record or hasattr(value, "__mapper__"):
+        return value
+    other = copy.copy(value)
+    for name in _field_names(type(value)) or ():  # type: ignore[arg-type]
+        with suppress(AttributeError):  # a computed field
+            object.__setattr__(other, name, snapshot(getattr(value, name), depth // 2))
+    return other
 
 
 def as_records(result: Any) -> Any:

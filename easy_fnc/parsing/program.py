@@ -11,6 +11,7 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, suggest
 from easy_fnc.parsing.idioms import Idioms, function_names, is_needless_import, renamed, without_else
+from easy_fnc.parsing.sharing import shared_names
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import Append, For, If, Leave, Value
 from easy_fnc.plan.expressions import FUNCTIONS, Unsupported, expression
@@ -38,7 +39,9 @@ def compile_program(text: str, toolbox: Toolbox, known: Container[str] = ()) -> 
     source = textwrap.dedent(text).strip("\n")
     compiler = _Compiler(toolbox, source, known)
     try:
-        return compiler.block(parse(source, "exec").body)
+        tree = parse(source, "exec")
+        compiler.shared = shared_names(tree, compiler.tools)
+        return compiler.block(tree.body)
     except SyntaxError as error:
         line, problem = error.lineno or 1, f"it is not valid Python ({error.msg}). Correct it"
     except Unsupported as error:
@@ -66,6 +69,7 @@ class _Compiler:
         self._out: list[Call] = []
         self._defined: set[str] = set()
         self._loops = 0
+        self.shared: set[str] = set()
 
     def block(self, statements: Iterable[ast.stmt]) -> list[Call]:
         with self._inner() as entries:
@@ -101,7 +105,11 @@ class _Compiler:
             for target in (first, *others):
                 self._assign(target, value)
         elif isinstance(node, ast.AugAssign):
-            self._assign(node.target, ast.BinOp(_name(target_names(node.target)[0]), node.op, self._plain(node.value)))
+            name = target_names(node.target)[0]
+            is_for_lists = isinstance(node.op, ast.Mult) or not isinstance(node.value, ast.Constant)
+            is_shared = is_for_lists and (name in self.shared or name not in self._defined)
+            old = _filled("unshared(old)", old=_name(name)) if is_shared else _name(name)
+            self._assign(node.target, ast.BinOp(old, node.op, self._plain(node.value)))
         elif isinstance(node, ast.Expr):
             self._bare(self._plain(node.value))
         elif not (isinstance(node, ast.Pass) or is_needless_import(node)):

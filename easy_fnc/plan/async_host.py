@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from easy_fnc.common.threads import Job
+from easy_fnc.errors import EasyFncError
 from easy_fnc.json_data.values import as_records
 from easy_fnc.plan.calls import Step
 from easy_fnc.plan.event_loop import settled
@@ -43,7 +44,7 @@ class AsyncHost(Host):
             result = await _result(job)
             return as_records(await settled(result)) if is_pending(result) else result
 
-        with outcome_of(step, seconds, (KeyboardInterrupt, asyncio.CancelledError)):
+        with outcome_of(step, seconds, (KeyboardInterrupt, asyncio.CancelledError), tool):
             job = Job(lambda: start(tool, step))
             task = asyncio.ensure_future(_caught(call))
             try:
@@ -75,8 +76,9 @@ async def _caught(call: Callable[[], Any]) -> Callable[[], Any]:
     """Gives a function that gives the outcome, as a task that raises SystemExit would stop the whole loop."""
     try:
         result = await call()
-    except (SystemExit, Exception) as error:
-        failure = error
+    except (SystemExit, Exception, asyncio.CancelledError) as error:
+        # If the caller was cancelled, nobody reads this. Otherwise it was something inside the function.
+        failure = EasyFncError("CancelledError") if isinstance(error, asyncio.CancelledError) else error
 
         def fail() -> None:
             raise failure

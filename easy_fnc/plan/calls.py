@@ -63,13 +63,14 @@ class Step:
     identity: bytes = field(default=b"", repr=False)  # what a replan matches it by
     effects: bool = False
     preview: bool = False  # a read made ahead of its turn, to list the items of a loop for approval
+    given: dict[str, Any] = field(default_factory=dict, repr=False)  # the function's own `params`, which it may change
 
     @property
     def ok(self) -> bool:
         return self.status in ("done", "reused")
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: jsonable(value) for key, value in vars(self).items() if key != "identity"}
+        return {key: jsonable(value) for key, value in vars(self).items() if key not in ("identity", "given")}
 
 
 @dataclass

@@ -128,13 +128,14 @@ class Interpreter:
         other, machine = copy.copy(self), self.machine
         other.run, other._is_rehearsal, other._ends_with_loop = Run(self.run.calls), True, not whole
         other._finished, other._made = self._finished.copy(), self._made.copy()
-        own = {entry.output for entry in walk(self.run.calls) if isinstance(entry, Append)}
+        grown = (machine.values.get(entry.output or "") for entry in walk(self.run.calls) if isinstance(entry, Append))
+        own = {id(value): copy.copy(value) for value in grown}
         other.machine = replace(
             machine,
             run=other.run,
             budget=copy.copy(machine.budget),
-            values={name: copy.copy(value) if name in own else value for name, value in machine.values.items()},
-            loops=[Loop(loop.items, loop.taken) for loop in machine.loops],
+            values={name: own.get(id(value), value) for name, value in machine.values.items()},
+            loops=[Loop(loop.items, loop.taken, [own.get(id(s), s) for s in loop.sources]) for loop in machine.loops],
             unknown={name for issued in self._group for name in (issued.call.output, issued.into) if name},
             passed_over=[],
         )

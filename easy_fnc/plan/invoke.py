@@ -1,6 +1,7 @@
 """Calling one function within its time limit."""
 
 import inspect
+import re
 import signal
 import threading
 import time
@@ -10,10 +11,14 @@ from typing import Any
 
 from easy_fnc.common.threads import Job, raise_in
 from easy_fnc.errors import EasyFncError, OutcomeUnknown
-from easy_fnc.json_data.values import as_records
+from easy_fnc.json_data.values import as_records, snapshot
 from easy_fnc.limits import variable
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox import Tool
+
+_NO_REPLY = re.compile(
+    r"Time[dD]?[oO]ut|Deadline|ConnectionReset|ConnectionAborted|Disconnect|RemoteProtocol|ReadError"
+)
 
 Invoke = Callable[[Tool, Step, float], None]
 
@@ -24,7 +29,7 @@ class Overran(BaseException):
 
 def invoke(tool: Tool, step: Step, seconds: float) -> None:
     """Call the function and give the step its outcome. Only Ctrl-C gets out."""
-    with outcome_of(step, seconds):
+    with outcome_of(step, seconds, tool=tool):
         if tool.parallel or tool.thread != threading.get_ident():
             job = Job(lambda: finished(start(tool, step)))
             if not job.finishes_within(seconds):
@@ -39,7 +44,8 @@ def invoke(tool: Tool, step: Step, seconds: float) -> None:
 def start(tool: Tool, step: Step) -> Any:
     """The result, or for an async function what is still to be awaited."""
     assert tool.invoke
-    return as_records(tool.invoke(step.params))  # a generator works as it is read, which must be within the limit
+    step.given, step.params = step.params, snapshot(step.params)
+    return as_records(tool.invoke(step.given))  # a generator works as it is read, which must be within the limit
 
 
 def is_pending(result: Any) -> bool:
@@ -55,7 +61,7 @@ def finished(result: Any) -> Any:
 
 
 @contextmanager
-def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt) -> Iterator[None]:
+def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt, tool: Tool | None = None) -> Iterator[None]:
     """Gives the step the outcome of the block. Only the exceptions in `stops` get out."""
     started = time.perf_counter()
     # Set first: it stands if Ctrl-C comes at any point below.
@@ -75,9 +81,24 @@ def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt) -> It
     except SystemExit as error:
         step.status, step.error = "failed", f"it called sys.exit({error.code!r}). A tool should return or raise"
     except BaseException as error:
-        step.status, step.error = "failed", _described(error)
+        may_change = step.effects or bool(tool and tool.verdict and not tool.verdict.is_sure)
+        if may_change and _is_without_reply(error):
+            step.error = f"outcome unknown: it got no reply ({_described(error)}), and may have done its work"
+        else:
+            step.status, step.error = "failed", _described(error)
     finally:
         step.seconds = time.perf_counter() - started
+
+
+def _is_without_reply(error: BaseException | None, depth: int = 10) -> bool:
+    """Whether a request may have gone out. Each library has errors of its own for that, so they are known by name."""
+    if not isinstance(error, BaseException) or not depth:
+        return False
+    names = " ".join(kind.__name__ for kind in type(error).__mro__)
+    if re.search(r"ConnectTimeout|PoolTimeout|ConnectionRefused", names):
+        return False
+    cause = error.__cause__ or error.__context__ or getattr(error, "reason", None)
+    return bool(_NO_REPLY.search(names)) or _is_without_reply(cause, depth - 1)
 
 
 def _described(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """Where a run stands, and the instructions that only compute."""
 
+import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,12 +13,14 @@ from easy_fnc.plan.expressions import Budget, expression, items_of
 from easy_fnc.plan.flow import Instruction
 
 _STEPS_PER_INSTRUCTION = 6
+_LAZY_CALLS = ("enumerate(", "zip(", "iter(")
 
 
 @dataclass
 class Loop:
     items: list[Any]
     taken: int = 0
+    sources: list[Any] = field(default_factory=list)  # the lists that Python would go on reading as they grow
 
 
 @dataclass
@@ -80,12 +83,14 @@ class Machine:
                 self.run.unmet[instruction.place, bool(value)] += 1
             return bool(value)
         if isinstance(entry, For):
-            self.loops.append(Loop(self._items(entry, value)))
+            self.loops.append(Loop(self._items(entry, value), 0, self._sources(entry, value)))
             if not self.loops[-1].items:
                 self.run.unmet[instruction.place, False] += 1
         elif instruction.kind == "append":
             if not isinstance(self.values.get(entry.output or ""), list):
                 raise ValueError(f"{entry.output} is not a list")
+            if any(source is self.values[entry.output or ""] for loop in self.loops for source in loop.sources):
+                raise ValueError(f"{entry.output} cannot grow while a loop goes through it. Append to another list")
             self.values[entry.output or ""].append(value)
         elif entry.output:
             self.bind(entry.output, value)
@@ -93,6 +98,11 @@ class Machine:
             self.budget.spend(10 * _STEPS_PER_INSTRUCTION)
             self.run.shown.append((instruction.place, jsonable(self.budget.weigh(value))))
         return True
+
+    def _sources(self, entry: For, value: Any) -> list[Any]:
+        items = expression(entry.source)
+        is_lazy = isinstance(items.tree, ast.GeneratorExp) or entry.source.startswith(_LAZY_CALLS)
+        return [value, *(self.values.get(name) for name in items.names if is_lazy)]
 
     def _items(self, entry: For, value: Any) -> list[Any]:
         items = list(items_of(self.budget, value))

@@ -1,7 +1,9 @@
 """Turns, the conversation that holds them, and the listener that follows one as it happens."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -142,6 +144,20 @@ class Listener:
         """Also heard after an error, a pause or Ctrl-C, with what there is of the turn."""
 
 
+class Speaker:
+    """Stands for one turn while it tells its listeners, so that one which serves several turns can tell them apart."""
+
+    def tell(self, hear: Callable[[Any], Any], news: Any) -> Any:
+        token = speaker.set(self)
+        try:
+            return hear(news)
+        finally:
+            speaker.reset(token)
+
+
+speaker = ContextVar("speaker", default=Speaker())  # noqa: B039
+
+
 class Listeners(Listener):
     """Tells several listeners, in order. With `through`, each telling goes through that function."""
 
@@ -153,12 +169,28 @@ class Listeners(Listener):
 
 
 def _tell(methods: list[Callable[[Any], Any]], news: Any) -> Awaitable[None] | None:
-    replies = (method(news) for method in methods)
-    first = next(filter(inspect.isawaitable, replies), None)
-    return first and _finish_telling(first, replies)
+    """One that fails does not keep the news from the others: a full disk must not hide a change from the screen."""
+    for at, method in enumerate(methods):
+        try:
+            reply = method(news)
+        except Exception as error:
+            reply = _raising(error) if any(map(inspect.iscoroutinefunction, methods[at + 1 :])) else None
+            if not reply:
+                with suppress(Exception):
+                    _tell(methods[at + 1 :], news)
+                raise
+        if inspect.isawaitable(reply):
+            return _finish_telling(reply, methods[at + 1 :], news, speaker.get())
+    return None
 
 
-async def _finish_telling(first: Awaitable[Any], rest: Iterator[Any]) -> None:
-    await first
-    for reply in filter(inspect.isawaitable, rest):
-        await reply
+async def _raising(error: Exception) -> None:
+    raise error
+
+
+async def _finish_telling(first: Awaitable[Any], rest: list[Callable[[Any], Any]], news: Any, turn: Speaker) -> None:
+    try:
+        await first
+    finally:
+        if reply := turn.tell(partial(_tell, rest), news):
+            await reply

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from easy_fnc.common.files import home_dir, open_private
+from easy_fnc.common.files import StrPath, home_dir, open_private
 from easy_fnc.errors import EasyFncError, suggest
 from easy_fnc.json_data.values import to_json
 from easy_fnc.plan import Call, Run, Step
@@ -23,7 +23,7 @@ from easy_fnc.plan.entries import Computed, read_entry, to_dicts, walk
 from easy_fnc.plan.maps import MAP_FUNCTION
 from easy_fnc.plan.references import references_in
 from easy_fnc.plan.saving import as_written
-from easy_fnc.records.conversation import Conversation, Intent, Listener, Turn
+from easy_fnc.records.conversation import Conversation, Intent, Listener, Speaker, Turn, speaker
 
 FORMAT = 2
 _REVIEWED = ("intent", "doubts", "open_doubts", "edits")
@@ -44,15 +44,27 @@ def find_saved(name: str) -> Path:
     return files.get(name) or list(files.values())[-1]
 
 
+@dataclass
+class _Cursor:
+    turn: str = ""
+    run: int = -1
+    steps: int = 0
+
+
 class Recorder(Listener):
     """Saves a conversation. A call is written down before it starts, and does not start if that fails."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: StrPath | None = None) -> None:
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
-        self.path = path or home_dir() / "conversations" / name
-        self._turn, self._run, self._count = "", -1, 0
+        self.path = Path(path or home_dir() / "conversations" / name).absolute()  # a function may change folder
+        self._cursors: WeakKeyDictionary[Speaker, _Cursor] = WeakKeyDictionary()
         # A call may end after its turn has, so each keeps the place that it was first written to.
         self._places: WeakKeyDictionary[Step, dict[str, Any]] = WeakKeyDictionary()
+
+    @property
+    def _at(self) -> _Cursor:
+        """Agents that share a recorder each have a turn under way."""
+        return self._cursors.setdefault(speaker.get(), _Cursor())
 
     def turn_started(self, request: str) -> None:
         self._begin(secrets.token_hex(6), request)
@@ -69,17 +81,17 @@ class Recorder(Listener):
                 self.ran(run)
 
     def _begin(self, name: str, request: str) -> None:
-        self._turn, self._run = name, -1
+        self._at.turn, self._at.run = name, -1
         self._write("request", format=FORMAT, text=request, at=datetime.now().astimezone().isoformat(" ", "seconds"))
 
     def planned(self, calls: list[Call]) -> None:
-        self._run, self._count = self._run + 1, 0
+        self._at.run, self._at.steps = self._at.run + 1, 0
         self._write("plan", calls=to_dicts(map(as_written, calls)))
 
     def step(self, step: Step) -> None:
         if step not in self._places:
-            self._places[step] = {"turn": self._turn, "run": self._run, "number": self._count}
-            self._count += 1
+            self._places[step] = {"turn": self._at.turn, "run": self._at.run, "number": self._at.steps}
+            self._at.steps += 1
         self._write("step", **self._places[step], step=step.to_dict())
 
     def ran(self, run: Run) -> None:
@@ -87,16 +99,16 @@ class Recorder(Listener):
             if step not in self._places:
                 self.step(step)
         order = [self._places[step]["number"] for step in run.steps]
-        self._write("ran", run=self._run, order=order, outputs=run.outputs, **run.details())
+        self._write("ran", run=self._at.run, order=order, outputs=run.outputs, **run.details())
 
     def turn_ended(self, turn: Turn) -> None:
-        turn.notes[_NOTE] = self._turn
+        turn.notes[_NOTE] = self._at.turn
         more = {key: getattr(turn, key) for key in ("thoughts", "asked", "seconds", "receipt", "notes", *_REVIEWED)}
         self._write("answer", text=turn.answer, told=turn.at and turn.at.isoformat(), **more)
 
     def _write(self, event: str, **facts: Any) -> None:
         # The line break comes first, so that a line cut by a kill cannot swallow the next one.
-        line = f"\n{to_json({'event': event, 'turn': self._turn, **facts})}".encode()
+        line = f"\n{to_json({'event': event, 'turn': self._at.turn, **facts})}".encode()
         try:
             with os.fdopen(open_private(self.path), "wb") as file:
                 file.write(line)

@@ -10,8 +10,9 @@ from enum import Enum
 from typing import Any
 from uuid import UUID
 
+from easy_fnc.json_data.remnant import remnant_in
 from easy_fnc.json_data.schemas import Schema, branches, fields, item_schema, kind_of, kinds, without_null
-from easy_fnc.json_data.values import declared_fields, jsonable, shorten, to_json
+from easy_fnc.json_data.values import declared_fields, jsonable, rows_of, shorten, to_json, unboxed
 from easy_fnc.toolbox.tool import Tool
 
 _NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?\s*")
@@ -21,7 +22,10 @@ def convert_argument(tool: Tool, name: str, value: Any) -> Any:
     """The value that the function gets. A ValueError names the argument and what is wrong with it."""
     schema = tool.properties.get(name, tool.parameters.get("additionalProperties"))
     try:
-        return tool.validators(name)(_prepare(value, schema if isinstance(schema, dict) else {}))
+        converted = tool.validators(name)(_prepare(unboxed(value), schema if isinstance(schema, dict) else {}))
+        if (remnant := remnant_in(converted)) is not None:
+            raise ValueError(remnant.loss)
+        return converted
     except Exception as error:  # a user's own validator may raise anything
         raise ValueError(f"argument {name!r} cannot be {shorten(to_json(value), 80)} ({error})") from None
 
@@ -69,11 +73,19 @@ def _convert(value: Any, kind: str, wanted: set[str], schema: Schema) -> Any:
         return str(jsonable(value))
     if kind == "string":
         return _from_text(value, wanted)
-    if "string" in wanted and isinstance(value, os.PathLike | Enum | date | time | UUID | Decimal):
+    if "string" in wanted and not isinstance(value, bytes | bytearray) and _reads_as_text(value):
         return jsonable(value)
+    if "array" in wanted and (rows := rows_of(value)) is not value:
+        return rows
     if "object" in wanted and not fields(schema):
         return value if (members := declared_fields(value)) is None else dict(members)
     return value
+
+
+def _reads_as_text(value: Any) -> bool:
+    """A path, a date, or an id that is an object."""
+    is_known = isinstance(value, os.PathLike | Enum | date | time | UUID | Decimal)
+    return is_known or (isinstance(shown := jsonable(value), str) and not shown.startswith("<"))
 
 
 def _from_text(text: str, wanted: set[str]) -> Any:

@@ -128,14 +128,14 @@ class WatchedFile:
 
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path)
-        self._source = read_source(self.path)
+        self._source, self._whole_path = read_source(self.path), self.path.absolute()  # a function may change folder
         self.toolbox = Toolbox(load_tools(self.path, self._source))
 
     def refresh(self) -> bool:
         """Whether the tools changed. A broken edit raises, once, and the last good tools stay."""
-        source = read_source(self.path)
+        source = read_source(self._whole_path)
         if source == self._source:
             return False
         self._source = source
-        self.toolbox = Toolbox(load_tools(self.path, source))
+        self.toolbox = Toolbox(load_tools(self._whole_path, source))
         return True

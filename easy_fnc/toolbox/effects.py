@@ -108,6 +108,8 @@ def _joined_verb(words: list[str]) -> str:
 
 def _changing_verb(words: list[str], is_computed: bool) -> str:
     first, last = words[0], words[-1]
+    if words[:2] in (["check", "in"], ["check", "out"]) and not is_computed:
+        return " ".join(words[:2])
     if first in _READS or _joined_verb(words):
         return _joined_verb(words)
     if sure := next((word for word in words if word in _CHANGES - _AMBIGUOUS), ""):

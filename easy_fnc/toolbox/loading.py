@@ -1,16 +1,22 @@
 """Loading a user's functions.py."""
 
+import ast
 import hashlib
 import inspect
 import linecache
 import sys
 import traceback
 import types
-from functools import partial
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 from easy_fnc.errors import ToolboxError
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def read_source(path: Path) -> bytes:
@@ -28,17 +34,42 @@ def load_tools(path: Path, source: bytes) -> list[Any]:
     listed = getattr(module, "TOOLS", [])
     if not isinstance(listed, list | tuple):
         raise ToolboxError(f"{path}: TOOLS must be a list, such as TOOLS = [my_function].")
-    defined = [
-        value
-        for name, value in vars(module).items()
-        if not name.startswith("_")
-        and callable(value)
-        and not isinstance(value, partial)
-        and inspect.isfunction(function := inspect.unwrap(value))
-        and function.__module__ == module.__name__
-        and function.__name__ != "<lambda>"
-    ]
+    public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
+    written = {node.name for node in ast.parse(source).body if isinstance(node, _DEFINITIONS) and node.decorator_list}
+    defined = []
+    for name, value in public.items():
+        function = inspect.unwrap(value) if callable(value) and not isinstance(value, partial) else None
+        is_own = inspect.isfunction(function) and function.__module__ == module.__name__
+        if name in written and not (is_own and function.__name__ == name):  # type: ignore[union-attr]
+            defined += [] if any(value is entry for entry in listed) else _undecorated(name, value, path)
+        elif is_own and function.__name__ != "<lambda>":  # type: ignore[union-attr]
+            defined.append(value)
     return [*defined, *listed]
+
+
+def _undecorated(name: str, wrapper: Any, path: Path) -> list[Any]:
+    """A decorator without functools.wraps leaves a nameless wrapper. It is described by the function inside it."""
+    inner = next((each for each in _enclosed(wrapper) if getattr(each, "__name__", "") == name), None)
+    if not inner or not inspect.isfunction(wrapper):
+        warnings.warn(
+            f"{path}: {name} is not offered, as its decorator hides what it takes. Use functools.wraps in the "
+            "decorator, or call it from a plain function.",
+            stacklevel=2,
+        )
+        return []
+    taken = inspect.signature(wrapper)
+    offered: Any = wraps(inner)(lambda *given, **named: wrapper(*given, **named))
+    vars(offered).update(vars(wrapper))
+    if any(p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in taken.parameters.values()):
+        offered.__signature__ = taken
+    return [offered]
+
+
+def _enclosed(wrapper: Any, depth: int = 8) -> Iterator[Any]:
+    for cell in getattr(wrapper, "__closure__", None) or ():
+        with suppress(ValueError):  # not assigned yet
+            if depth and inspect.isfunction(inner := cell.cell_contents):
+                yield from (inner, *_enclosed(inner, depth - 1))
 
 
 def _execute(path: Path, source: bytes) -> types.ModuleType:

@@ -13,7 +13,8 @@ _MUTATING = re.compile(
     r"append(left)?|extend|insert|remove|pop(item|left)?|clear|update|add|discard|setdefault|sort|reverse|put(_nowait)?"
 )
 _WRITING = re.compile(
-    r"write(_\w+|lines|rows?)?|unlink|rmdir|rmtree|mkdir|makedirs|touch|rename|chmod|commit|save|dump|publish|kill|"
+    r"write(_\w+|lines|rows?)?|unlink|rmdir|rmtree|mkdir|makedirs|touch|rename|truncate|(sym|hard)link_to|execute(many|script)|"
+    r"chmod|commit|save|dump|publish|kill|"
     r"to_(csv|excel|parquet|sql)|send(mail|all|_\w+)?|(insert|update|delete|replace)_(one|many)|delete(_\w+)?|"
     r"post|patch|create(_(?!task|engine|default_context|connection)\w+)?|imwrite|savefig"
 )
@@ -22,43 +23,25 @@ _SYSTEM = re.compile(
     r"asyncio\.create_subprocess_\w+|webbrowser\.open\w*|(requests|httpx)\.put"
 )
 _SQL = re.compile(
-    r"(?is)\s*(insert\s+(or\s+\w+\s+)?into|replace\s+into|update\s+\S*\s*set\s|delete\s+from|(drop|alter)\s+table|truncate\s+table)"
+    r"(?is)(\s|--[^\n]*\n|begin;|with\s.*\)\s*)*(insert\s+(\w+\s+){0,2}into|(replace|merge)\s+into|delete\s+from|"
+    r"update\s+(\S+\s+){0,3}set\s|(create|drop|alter)\s+(table|index|view)|truncate\s+table)"
 )
-_PURE_MODULES = frozenset(
-    [
-        "math",
-        "statistics",
-        "random",
-        "re",
-        "json",
-        "datetime",
-        "decimal",
-        "fractions",
-        "itertools",
-        "functools",
-        "operator",
-        "collections",
-        "string",
-        "textwrap",
-        "copy",
-        "dataclasses",
-        "calendar",
-        "zoneinfo",
-        "hashlib",
-        "base64",
-        "uuid",
-        "difflib",
-        "typing",
-        "enum",
-        "unicodedata",
-    ]
-)
-_READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind)) | {"isoformat", "strftime"}
+_QUERY = re.compile(r"(?i)\s*(select|with)\b")
+_PURE_MODULES = frozenset({
+    "math", "statistics", "random", "re", "json", "datetime", "decimal", "fractions", "itertools", "functools",
+    "operator", "collections", "string", "textwrap", "copy", "dataclasses", "calendar", "zoneinfo", "hashlib", "base64",
+    "uuid", "difflib", "typing", "enum", "unicodedata",
+})  # fmt: skip
+_READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind))
+_READING |= {"isoformat", "strftime", "fetchone", "fetchall", "fetchmany", "cursor"}
 _COPYING = ("list", "dict", "set", "sorted", "tuple", "str", "copy", "deepcopy", "replace", "defaultdict", "Counter")
-_INCIDENTAL = re.compile(r"(?i)cache|memo|logg(er|ing)|^_?log$|stdout|stderr")
+_INCIDENTAL = re.compile(
+    r"(?i)(?<![a-z])(cached?|memo(i[sz]ed)?|log(ger|ging)?|stdout|stderr)(?![a-z])|[a-z](?-i:Cache)"
+)
 _ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 4
+_LONGEST_SQL = 2000
 
 
 @dataclass
@@ -125,10 +108,10 @@ class _Reader:
         for node in self.nodes:
             if isinstance(node, ast.Call):
                 self._call(node)
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _SQL.match(node.value):
-                self._found(f"holds the SQL {node.value.split()[0].upper()}")
             elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                 self._assignment(node)
+            elif statement := _SQL.match(self._text(node)):
+                self._found(f"holds the SQL {statement[2].split()[0].upper()}")
         given = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
         results = [value for value in given if value and ast.unparse(value) != "None"]
         reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)
@@ -137,6 +120,19 @@ class _Reader:
         reading.acknowledges = bool(self.parameters and results) and all(map(_is_acknowledgement, results))
         reading.uses_arguments = any(map(self._is_worked_out, results))
         return reading
+
+    def _text(self, node: Any, depth: int = _DEEPEST) -> str:
+        """The text that this stands for, with "?" for each part that is not known."""
+        if isinstance(node, ast.JoinedStr | ast.BinOp) and depth:
+            parts = node.values if isinstance(node, ast.JoinedStr) else [node.left, node.right]
+            return "".join(self._text(part, depth - 1) or "?" for part in parts)
+        if isinstance(node, ast.Name) and len(self.assigned.get(node.id, ())) == 1 and depth:
+            return self._text(self.assigned[node.id][0], depth - 1)
+        if isinstance(node, ast.Subscript) and type(table := self._resolve(node.value)) is dict:
+            value = table.get(getattr(node.slice, "value", None)) if isinstance(node.slice, ast.Constant) else None
+        else:
+            value = node.value if isinstance(node, ast.Constant) else self._resolve(node)
+        return value[:_LONGEST_SQL] if type(value) is str else ""
 
     def _is_worked_out(self, value: ast.expr) -> bool:
         """A stand-in for a real effect only echoes its arguments."""
@@ -156,8 +152,16 @@ class _Reader:
         is_outer = node.id in self.outer if isinstance(node, ast.Name) else False
         if isinstance(node, ast.Attribute | ast.Subscript):
             is_outer = self._is_shared(node.value)
-        if is_outer and not _INCIDENTAL.search(written := ast.unparse(node)):
-            self._found(f"assigns to {written[:40]}", is_faint=True)
+        if is_outer and not self._is_incidental(node.value if isinstance(node, ast.Subscript) else node):
+            values = [each.value for each in self.nodes if isinstance(each, ast.Assign) and node in each.targets]
+            # A read may keep what it has worked out. It has no reason to file a fixed value under a key.
+            is_filed = isinstance(node, ast.Subscript) and all(isinstance(value, ast.Constant) for value in values)
+            is_firm = is_filed and (bool(values) or isinstance(node.ctx, ast.Del))
+            self._found(f"assigns to {ast.unparse(node)[:40]}", is_faint=not is_firm)
+
+    def _is_incidental(self, node: ast.expr) -> bool:
+        """A cache or a logger. A list called `log` is the application's own."""
+        return bool(_INCIDENTAL.search(ast.unparse(node))) and not isinstance(self._resolve(node), list)
 
     def _is_shared(self, node: ast.expr, seen: frozenset[str] = frozenset(), is_item: bool = False) -> bool:
         """Whether an object may outlive the call. A fresh list is the function's own, but its items may not be."""
@@ -191,7 +195,8 @@ class _Reader:
         name = written.rpartition(".")[2]
         full_name = f"{_package(target)}.{name}".replace("posix.", "os.").replace("nt.", "os.", 1)
         texts = [n.value for n in (*call.args, *(k.value for k in call.keywords)) if isinstance(n, ast.Constant)]
-        if _INCIDENTAL.search(written.rpartition(".")[0]):
+        texts += [self._text(n) for n in call.args if not isinstance(n, ast.Constant)]
+        if isinstance(call.func, ast.Attribute) and self._is_incidental(call.func.value):
             return
         if _is_own(target):
             self._follow(target, name, texts)
@@ -202,10 +207,20 @@ class _Reader:
         elif isinstance(call.func, ast.Attribute) and _MUTATING.fullmatch(name) and not inspect.isfunction(target):
             if self._is_shared(call.func.value):
                 self._found(f"calls {written[:40]}", is_faint=True)
+        elif name in ("execute", "query") and call.args and _QUERY.match(self._text(call.args[0])):
+            return
+        elif name == "replace" and isinstance(call.func, ast.Attribute) and len(call.args) == 1 and not call.keywords:
+            self._found(f"calls {written[:40]}")  # a path's; that of a text takes two
+        elif name == "commit" and self._executes_anything():
+            self._found("commits whatever it is given to execute")
         elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
             self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
         elif not (_package(target) in _PURE_MODULES or name in _READING or _is_harmless(target, name)):
             self.reading.is_plain = False
+
+    def _executes_anything(self) -> bool:
+        calls = (n for n in self.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "execute")
+        return any(call.args and not _QUERY.match(self._text(call.args[0])) for call in calls)
 
     def _follow(self, helper: Any, name: str, texts: list[Any]) -> None:
         if verb := _http_write(texts):

@@ -74,3 +74,36 @@ def test_confirm_survives_wrappers_and_the_mark_overrides():
 )
 def test_a_description_may_begin_with_a_noun(name, description, changes):
     assert judge(name, description).effects is changes
+
+
+def box_of(source):
+    Path("app.py").write_text(source, encoding="utf-8")
+    return Toolbox.from_file("app.py")
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "effects"),
+    [
+        ("tidy", "return db.execute(TIDY, (x,)).rowcount", True),
+        ("tidy", "return db.execute(SQL['bump'], (x,)).rowcount", True),
+        ("bump", "return db.execute(f'UPDATE {x} SET n = 1').rowcount", True),
+        ("bump", "sql = 'UPDATE ' + x + ' SET n = 1'\n    return db.execute(sql).rowcount", True),
+        ("query_db", "rows = db.execute(x).fetchall()\n    db.commit()\n    return rows", True),
+        ("jot", "memos.append(x)\n    return len(memos)", True),
+        ("check_book", "loans[x] = 'out'\n    return loans", True),
+        ("relocate", "return Path(x).replace('b')", True),
+        ("get_rows", "rows = db.execute('SELECT 1').fetchall()\n    db.commit()\n    return rows", False),
+        ("spelling", "_cache[x] = x.replace('a', 'b')\n    return _cache[x]", False),
+    ],
+)
+def test_plain_source_shows_its_changes(name, body, effects):
+    top = "from pathlib import Path\ndb, memos, loans, _cache = None, [], {}, {}\nTIDY = '-- old\\nDELETE FROM t'\n"
+    top += "SQL = {'bump': 'update t set n = 1'}\n"
+    assert box_of(f"{top}def {name}(x: str):\n    {body}\n")[name].effects == effects
+
+
+def test_a_decorator_without_wraps_hides_nothing():
+    top = "def _timed(f):\n    def wrapper(*a, **k):\n        return f(*a, **k) + 1\n    return wrapper\n"
+    with pytest.warns(UserWarning, match="lost is not offered"):
+        box = box_of(f"{top}@_timed\ndef price(item: str):\n    return 1\n@(lambda f: 3)\ndef lost(): ...\n")
+    assert (box.names, box["price"].required, box["price"].invoke({"item": "a"})) == (["price"], ["item"], 2)

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from easy_fnc.json_data.values import declared_fields
+from easy_fnc.json_data.values import declared_fields, rows_of
 from easy_fnc.plan.expressions.budget import Budget
 from easy_fnc.plan.expressions.operations import (
     LAZY,
@@ -136,7 +136,7 @@ def _number(convert: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _length(budget: Budget, value: Any) -> int:
-    if not isinstance(value := as_text(value), Collection):
+    if not isinstance(value := rows_of(as_text(value)), Collection):
         raise ValueError(f"{kind(value)} has no length")
     return len(value)
 
@@ -148,6 +148,13 @@ def _collecting(collect: Callable[[Iterable[Any]], Any]) -> Callable[..., Any]:
 def _dict(budget: Budget, pairs: Any = (), /, **more: Any) -> dict[Any, Any]:
     members = declared_fields(pairs)
     return dict(budget.weigh(list(items_of(budget, pairs if members is None else members.items()))), **more)
+
+
+def _unshared(budget: Budget, value: Any) -> Any:
+    """Python's += changes a list in place, for every name that holds it. A plan makes a new one."""
+    if isinstance(value, list | set | dict):
+        raise ValueError("+= would change a list that something else holds too. Write name = name + [...]")
+    return value
 
 
 def _day(value: Any) -> date:
@@ -172,6 +179,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": _sum,
     "next": _next,
     "len": _length,
+    "unshared": _unshared,
     "str": lambda budget, value="": written(budget, value),
     "format": written,
     "bool": lambda budget, value=False: bool(plain(value)),

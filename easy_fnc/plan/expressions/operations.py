@@ -13,8 +13,9 @@ from typing import Any
 from uuid import UUID
 
 from easy_fnc.errors import LimitError, suggest
-from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text
+from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text, unboxed
 from easy_fnc.plan.expressions.budget import CONTAINERS, Budget
+from easy_fnc.plan.expressions.comparing import beside_text
 
 DATE_PARTS = ("year", "month", "day", "hour", "minute", "second", "days")
 LAZY = (GeneratorType, zip, enumerate)
@@ -37,13 +38,14 @@ COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 _SCALARS = frozenset({int, float, bool, type(None)})
-_OPERANDS = (int, float, str, Decimal, date, timedelta, *CONTAINERS)
+_OPERANDS = (int, float, str, bytes, Decimal, date, timedelta, *CONTAINERS)
 _SHOWN_AS_TEXT = (date, time, PurePath, UUID)
 
 
 def plain(value: Any) -> Any:
-    return value.value if isinstance(value, Enum) else value
+    return value.value if isinstance(value, Enum) else unboxed(value)
 
 
 def as_text(value: Any) -> Any:
@@ -90,6 +92,8 @@ def check_integer(bits: int) -> None:
 
 
 def _pay_for_sequences(budget: Budget, operation: type, left: Any, right: Any) -> None:
+    if operation is ast.Mod and isinstance(left, bytes):
+        raise ValueError("bytes cannot be formatted")
     if operation is ast.Mod and isinstance(left, str):
         if "*" in left:
             raise ValueError("write an f-string in place of % with *")
@@ -97,7 +101,7 @@ def _pay_for_sequences(budget: Budget, operation: type, left: Any, right: Any) -
         for _ in range(left.count("%(") + 1):
             budget.weigh(right)
     for operand, other in ((left, right), (right, left)):
-        if isinstance(operand, (str, *CONTAINERS)):
+        if isinstance(operand, (str, bytes, *CONTAINERS)):
             size = len(operand) * (max(other, 0) if operation is ast.Mult and isinstance(other, int) else 1)
             (budget.spend_on_text if isinstance(operand, str) else budget.spend)(size)
 
@@ -112,9 +116,18 @@ def written(budget: Budget, value: Any, specification: str = "") -> str:
     value = budget.weigh(plain(value))
     if isinstance(value, int):
         budget.spend(value.bit_length() // 8)
+    if isinstance(value, bytes | bytearray):
+        raise ValueError("bytes cannot be written into text. Pass them as they are")
     if value is None or isinstance(value, (*_OPERANDS, *_SHOWN_AS_TEXT)):
-        return format(jsonable(value) if isinstance(value, list | dict) else value, specification)
+        is_json = isinstance(value, list | dict) and not _is_literal(value)
+        return format(jsonable(value) if is_json else value, specification)
     return format(to_text(value), specification)
+
+
+def _is_literal(value: Any) -> bool:
+    if type(value) in CONTAINERS:
+        return all(map(_is_literal, [*value, *value.values()] if isinstance(value, dict) else value))
+    return type(value) is str or type(value) in _SCALARS
 
 
 def compare(budget: Budget, operation: type, left: Any, right: Any) -> bool:
@@ -123,18 +136,30 @@ def compare(budget: Budget, operation: type, left: Any, right: Any) -> bool:
     if operation in (ast.In, ast.NotIn):
         return _contains(budget, right, left) == (operation is ast.In)
     if type(left) not in _SCALARS or type(right) not in _SCALARS:
-        left, right = _alike(budget.weigh(left), right)
+        left, right = budget.weigh(plain(left)), plain(right)
+        if isinstance(right, str) and not isinstance(left, (str, *CONTAINERS)):
+            left, right = beside_text(left, right, operation)
+        elif isinstance(left, str) and not isinstance(right, (str, *CONTAINERS)):
+            right, left = beside_text(right, left, _MIRRORED.get(operation, operation))
+        else:
+            left, right = _alike(left, right)
     return bool(COMPARISONS[operation](left, right))
 
 
 def _contains(budget: Budget, holder: Any, item: Any) -> bool:
     holder, item = as_text(holder), budget.weigh(plain(item))
+    if isinstance(holder, bytes):
+        return item in holder
     if isinstance(holder, str):
         return as_text(item) in budget.weigh(holder)
     if not isinstance(holder, list | tuple) and (members := declared_fields(holder)) is not None:
         holder = members
     if isinstance(holder, Mapping | set | frozenset):
-        return item in holder or as_text(item) in holder
+        if item in holder or as_text(item) in holder:
+            return True
+        first = next(iter(holder), "")  # JSON shows a key that is a date or an id as text
+        if not isinstance(item, str) or type(first) in _SCALARS or isinstance(first, (str, *CONTAINERS)):
+            return False
     listed = list(items_of(budget, holder))
     if isinstance(item, CONTAINERS):
         budget.weigh(listed)
@@ -158,7 +183,7 @@ def member(value: Any, key: Any) -> Any:
     if type(value) is dict and key in value:
         return value[key]
     value, key = rows_of(value), plain(key)
-    if isinstance(key, int | slice) and isinstance(sequence := as_text(value), str | list | tuple | range):
+    if isinstance(key, int | slice) and isinstance(sequence := as_text(value), str | bytes | list | tuple | range):
         if isinstance(key, int) and not -len(sequence) <= key < len(sequence):
             raise ValueError(f"there is no item {key}: it has {len(sequence)}")
         return sequence[key]

@@ -220,6 +220,10 @@ class _Walker:
         return decide
 
     def _compare(self, node: ast.Compare) -> Compute:
+        for op, *sides in zip(node.ops, [node.left, *node.comparators], node.comparators, strict=False):
+            called = [getattr(side.func, "attr", "") for side in sides if isinstance(side, ast.Call)]
+            if not isinstance(op, ast.In | ast.NotIn) and {"keys", "values", "items"} & set(called):
+                raise Unsupported("a dict's keys, values or items cannot be compared as they are. Put set() round them")
         first = self.visit(node.left)
         links = [(type(op), self.visit(other)) for op, other in zip(node.ops, node.comparators, strict=True)]
 
