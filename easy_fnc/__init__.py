@@ -6,6 +6,7 @@ from easy_fnc.errors import (
     BackendError,
     ContextError,
     EasyFncError,
+    ExampleError,
     LimitError,
     OutputError,
     ParseError,
@@ -18,7 +19,7 @@ from easy_fnc.errors import (
 from easy_fnc.limits import Limits
 from easy_fnc.moved import keep_earlier_paths
 from easy_fnc.parsing import Reply, parse_reply
-from easy_fnc.plan import Approval, Call, Run, Step, run_plan
+from easy_fnc.plan import Approval, Call, Edit, Run, Step, run_plan
 from easy_fnc.records.conversation import Conversation, Listener, Turn, Usage
 from easy_fnc.records.history import Recorder
 from easy_fnc.toolbox import Tool, Toolbox, tool
@@ -34,7 +35,9 @@ __all__ = [
     "ContextError",
     "Conversation",
     "EasyFncError",
+    "Edit",
     "Event",
+    "ExampleError",
     "LimitError",
     "Limits",
     "Listener",

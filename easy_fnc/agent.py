@@ -20,10 +20,13 @@ from easy_fnc.planners.output import Output
 from easy_fnc.provision import DownloadDialog, best_setting, connect
 from easy_fnc.records import history
 from easy_fnc.records.conversation import Conversation, Listener, Listeners, Speaker, Turn
-from easy_fnc.templating import Template, load_template
+from easy_fnc.teaching.examples import Examples, Source, shown_as
+from easy_fnc.teaching.patterns import Match
+from easy_fnc.templating import DEFAULT, Template, load_template
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.turns.events import Event, EventListener, StreamingHost, TurnEvent
 from easy_fnc.turns.loop import TurnLoop
+from easy_fnc.turns.replaying import NoModel, begin_replay, is_replayed
 from easy_fnc.turns.standing import Standing
 from easy_fnc.turns.state import read_state, write_state
 
@@ -43,6 +46,8 @@ class Agent:
         listener: Hears each part of a turn as it happens.
         now: The time that the model is told, or a function that gives it.
         review: With False, no change and no answer is doubted. Functions with `confirm` still ask.
+        examples: A list of {"request": ..., "program": ...}, or the path of an examples.yaml. With any, a model that
+            is given by name is not started until a request needs it.
     """
 
     def __init__(
@@ -61,6 +66,7 @@ class Agent:
         limits: Limits | None = None,
         now: datetime | Callable[[], datetime] | None = None,
         review: bool = True,
+        examples: Source | Examples | None = None,
     ) -> None:
         if isinstance(approve, str) and approve != "pause":
             raise EasyFncError(f'approve={approve!r} is unknown. Pass a function, or "pause".')
@@ -73,10 +79,54 @@ class Agent:
         self._options = dict(options or {})
         self._paused: tuple[Standing, TurnContext] | None = None
         self._is_busy = False
-        self._connected = None
-        if model is None or isinstance(model, str):
-            model = self._connected = connect(model, DownloadDialog(download), base_url=base_url, limits=self.limits)
-        self.use(model, template, planner)
+        self._connected: Backend | None = None
+        self.examples = examples if isinstance(examples, Examples) else Examples(examples or ())
+        self.examples.refresh(self.toolbox)
+
+        def start() -> None:
+            if model is None or isinstance(model, str):
+                self._connected = connect(model, DownloadDialog(download), base_url=base_url, limits=self.limits)
+            self.use(self._connected or model, template, planner)  # type: ignore[arg-type]
+
+        self.start_later(start)
+        if not self.examples.all or not (model is None or isinstance(model, str)):
+            start()
+
+    def start_later(self, start: Callable[[], None]) -> None:
+        """Do without a model until one is needed. `start` must then call `use`."""
+        self._planning: PlanSupervisor | None = None
+        self._start = start
+
+    @property
+    def planning(self) -> PlanSupervisor:
+        if not self._planning:
+            self._start()
+        assert self._planning
+        return self._planning
+
+    @planning.setter
+    def planning(self, planning: PlanSupervisor) -> None:
+        self._planning = planning
+
+    @property
+    def backend(self) -> Backend:
+        return self.planning.model.backend
+
+    @backend.setter
+    def backend(self, backend: Backend) -> None:
+        self.planning.model.backend = backend
+
+    @property
+    def template(self) -> Template:
+        return self.planning.model.template
+
+    @template.setter
+    def template(self, template: Template) -> None:
+        self.planning.model.template = template
+
+    def teach(self, request: str, program: str) -> None:
+        """Add an example, to the file if they come from one. An ExampleError means that it does not fit."""
+        self.examples.teach(request, program, self.toolbox)
 
     def use(self, backend: Backend, template: StrPath | Template | None = None, planner: str | None = None) -> None:
         """Switch the model, the template or the planner, and keep the conversation."""
@@ -84,7 +134,6 @@ class Agent:
             template, planner = best_setting(backend.info.name)
         template = template if isinstance(template, Template) else load_template(template, backend.info)
         self.planning = PlanSupervisor(Prompter(backend, template, self.limits, self._options), planner)
-        self.backend, self.template = backend, template
 
     def warm_up(self) -> None:
         """Have the model read its functions now, so that the first request need not wait for that."""
@@ -94,6 +143,8 @@ class Agent:
     def plan(self, request: str) -> Reply:
         """What the model would do: checked calls, or else its answer. Nothing runs, and nothing is remembered."""
         situation = replace(self.situation(Turn(request)), is_blind=True)
+        if match := self._taught(situation.turn):
+            return Reply(begin_replay(situation.turn, match, self.toolbox).calls)
         listener = Listeners(self.listener, through=Host().notify)
         draft = self.planning.propose(situation, self.conversation, listener)
         if not draft.calls and not draft.text:
@@ -196,6 +247,19 @@ class Agent:
             is_time_given=self.now is not None,
         )
 
+    def _taught(self, turn: Turn) -> Match | None:
+        """The example that the request equals. The nearest are noted on the turn, for the model."""
+        assert turn.at
+        self.examples.refresh(self.toolbox)
+        match = self.examples.match(turn.request, turn.at.date())
+        if shown := [shown_as(match.example, match.functions)] if match else self.examples.nearest(turn.request):
+            turn.why["examples"] = shown
+        return match
+
+    def _without_a_model(self) -> PlanSupervisor:
+        template = self._planning.model.template if self._planning else load_template(DEFAULT, NoModel.info)
+        return PlanSupervisor(Prompter(NoModel(), template, self.limits), "one-reply")
+
     def _new(self, turn: Turn, output: Any) -> tuple[Standing, TurnContext]:
         if self._paused:
             raise StateError("The last turn waits for approval. Answer it first with resume(True) or resume(False).")
@@ -214,9 +278,14 @@ class Agent:
         standing, situation = start
         listener, self._is_busy = Listeners(self.listener, *more, through=Speaker().tell), True
         try:
-            return await TurnLoop(
-                self.planning, self.conversation, situation, host, listener, self.approve, standing
-            ).play()
+            is_fresh = not (standing.interpreter or situation.turn.runs)
+            match = self._taught(situation.turn) if is_fresh else None
+            match = None if situation.output else match
+            planning = self._without_a_model() if match or is_replayed(situation.turn) else self._planning
+            planning = planning or self.planning
+            loop = TurnLoop(planning, self.conversation, situation, host, listener, self.approve, standing, match)
+            loop.wake = lambda: self.planning
+            return await loop.play()
         finally:
             self._is_busy, self._paused = False, start if standing.interpreter else None
 

@@ -27,6 +27,10 @@ class ToolboxError(EasyFncError):
     """A function, or the file that describes it, cannot be used."""
 
 
+class ExampleError(EasyFncError):
+    """An example cannot be read or kept, or does not fit the functions."""
+
+
 class TemplateError(EasyFncError):
     """A template cannot be found or rendered."""
 

@@ -112,12 +112,32 @@ class Screen:
         return self.ask(f"{question} [y/N]") in ("y", "yes")
 
     def ask(self, question: str) -> str:
+        return self.ask_as_typed(question).lower()
+
+    def edit(self, label: str, text: str, is_code: bool = False) -> str:
+        """The text as the user leaves it. In code, Enter on an empty last line ends the editing."""
+        from prompt_toolkit import prompt
+        from prompt_toolkit.key_binding import KeyBindings
+
+        def enter(event: Any) -> None:
+            buffer = event.current_buffer
+            is_over = buffer.document.on_last_line and not buffer.document.current_line.strip()
+            buffer.validate_and_handle() if is_over or not is_code else buffer.newline()
+
+        keys = KeyBindings()
+        keys.add("enter")(enter)
+        self.rest()
+        shown = plain(text).plain + "\n" * is_code
+        typed = prompt(label, default=shown, multiline=is_code, key_bindings=keys, prompt_continuation="")
+        return text if typed.strip() == shown.strip() else typed.strip()
+
+    def ask_as_typed(self, question: str) -> str:
         """Only someone at a terminal can reply."""
         if not is_interactive():
             return ""
         _discard_typed_ahead()
         self.say(f"{question} ", "bold yellow", end="")
-        return sys.stdin.readline().strip().lower()
+        return sys.stdin.readline().strip()
 
 
 def is_interactive() -> bool:

@@ -40,6 +40,8 @@ class Options:
     path: Path = Path()
     conversation: str | None = None
     fresh: bool = False
+    prompts: bool = False
+    examples: Path | None = None
     host: str = "127.0.0.1"
     port: int = 8000
     workers: int = 1
@@ -65,12 +67,15 @@ def parse(argv: Sequence[str] | None, default_functions: Path) -> Options:
     command("run", "run a saved plan, without a model").add_argument("path", type=Path, metavar="PLAN")
     command("tools", "list the functions")
     command("templates", "list the templates")
-    command("init", "write a starting functions.py in this folder")
+    command("init", "write a starting functions.py and examples.yaml in this folder")
     command("doctor", "show what the model can do, and find its best planner")
     command("stop", "end the Ollama that a command left running")
     log = command("log", "list saved conversations, or show one")
     log.add_argument("conversation", nargs="?", default=None, metavar="ID", help="an id from the list, or: last")
-    evaluate = command("eval", "score a model on a file of tasks")
+    why = command("why", "explain a saved turn")
+    why.add_argument("conversation", nargs="?", default=None, metavar="ID", help="as in log; ID:2 is its second turn")
+    why.add_argument("--prompts", action="store_true", help="add the exact prompts and replies")
+    evaluate = command("eval", "score a model on a file of tasks, or on examples.yaml")
     evaluate.add_argument("path", type=Path, metavar="TASKS")
     evaluate.add_argument("--fresh", action="store_true", help="start again, rather than resume")
     serve = command("serve", "offer the OpenAI chat and responses APIs")
@@ -96,6 +101,7 @@ def _add_shared(parser: argparse.ArgumentParser, prefix: str) -> None:
         metavar="FILE",
         help="default: functions.py",
     )
+    add("--examples", type=Path, metavar="FILE", help="default: examples.yaml beside the functions")
     add("--core", action="store_true", help="add the core utilities")
     add("--openapi", action="append", dest=f"{prefix}openapi", metavar="FILE_OR_URL", help="add a REST API")
     add("--openapi-server", metavar="URL", help="that API's address, if its document does not give it")

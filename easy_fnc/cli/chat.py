@@ -11,11 +11,14 @@ from easy_fnc.backends import Backend
 from easy_fnc.cli.commands import piped_text, respond, show_tools, template_rows
 from easy_fnc.cli.display import Display
 from easy_fnc.cli.session import Session
+from easy_fnc.cli.why import explain
 from easy_fnc.common.files import home_dir, open_private
 from easy_fnc.common.threads import Job
-from easy_fnc.errors import EasyFncError, ToolboxError, suggest
+from easy_fnc.errors import EasyFncError, ExampleError, ToolboxError, suggest
 from easy_fnc.parsing import write_plan
 from easy_fnc.plan.saving import standalone
+from easy_fnc.records.conversation import Turn
+from easy_fnc.teaching.lessons import program_of
 from easy_fnc.terminal import is_interactive, one_line
 
 _COMMANDS = {
@@ -24,6 +27,8 @@ _COMMANDS = {
     "/model": "Show the model, or switch: /model NAME",
     "/template": "List the templates, or switch: /template NAME_OR_PATH",
     "/save": "Save the last plan, for `easy-fnc run`: /save [FILE]",
+    "/teach": "Keep the last turn as an example, after editing its program.",
+    "/why": "Explain the last turn. /why --prompts adds what the model read and wrote.",
     "/last": "Show the last turn's prompts, timings and tokens.",
     "/clear": "Start a new conversation.",
     "/exit": "Leave. So does Ctrl-D; Ctrl-C only cancels a turn.",
@@ -42,7 +47,10 @@ class Chat:
         self.agent = session.agent(self.screen, self.answers)
 
     def run(self) -> int:
-        self._banner()
+        if self.session.examples.all and not is_interactive():
+            self.screen.say(f"{len(self.agent.toolbox)} functions", "dim")  # a script may need no model at all
+        else:
+            self._banner()
         self.screen.say("Type a request, or /help.", "dim")
         for line in self._typed() if is_interactive() else self._piped():
             if line in ("/exit", "/quit"):
@@ -106,6 +114,7 @@ class Chat:
                 self.screen.say(f"Reloaded {file.path}: {len(self.agent.toolbox)} functions.", "dim")
         except ToolboxError as error:
             self.screen.say(f"{error} The last good version is still in use.", "red")
+        self.session.refresh_examples(self.agent.toolbox)
 
     def _handle(self, line: str) -> None:
         name, _, argument = line.partition(" ")
@@ -115,6 +124,8 @@ class Chat:
             "/model": self._model,
             "/template": self._template,
             "/save": self._save,
+            "/teach": lambda _: self._teach(self._last_turn().request),
+            "/why": lambda more: explain(self.screen, self._last_turn(), with_prompts="prompts" in more),
             "/last": self._last,
             "/clear": self._clear,
         }
@@ -123,7 +134,42 @@ class Chat:
         elif name.startswith("/") and name[1:].isalpha():  # a path, such as /tmp/notes.txt, begins a request
             raise EasyFncError(f"There is no command {name}. {suggest(name, _COMMANDS)}")
         else:
-            respond(self.session, self.agent, line)
+            self._respond(line)
+
+    def _respond(self, request: str) -> None:
+        """A correction that is typed at an approval refuses the call, and is the next request."""
+        approver, is_corrected = self.session.approve, False
+        approver.correction = ""
+        is_ok = respond(self.session, self.agent, request)
+        while correction := approver.correction:
+            self._last_turn().asked, approver.correction, is_corrected = True, "", True
+            is_ok = respond(self.session, self.agent, correction)
+        for turn in self.agent.conversation.turns[-1:] if is_ok and not self.options.dry_run else ():
+            if turn.changes and (is_corrected or turn.edits) and self.screen.confirm("Keep this as an example?"):
+                self._teach(request)
+
+    def _last_turn(self) -> Turn:
+        if not self.agent.conversation.turns:
+            raise EasyFncError("There is no turn yet. Make a request first.")
+        return self.agent.conversation.turns[-1]
+
+    def _teach(self, request: str) -> None:
+        program = program_of(self.agent.conversation.turns, request) if self._last_turn().runs else ""
+        if is_interactive():
+            request = self.screen.edit("Request: ", request)
+            self.screen.say("Edit the program. Enter on an empty last line keeps it, and Ctrl-C drops it.", "dim")
+        else:
+            self.screen.say(program)
+        while True:
+            program = self.screen.edit("", program, is_code=True) if is_interactive() else program
+            try:
+                self.agent.teach(request, program)
+            except ExampleError as error:
+                if not (is_interactive() and program):
+                    raise
+                self.screen.say(error, "red")
+            else:
+                return self.screen.say(f"Kept in {self.agent.examples.path}.", "dim")
 
     def _banner(self) -> None:
         agent = self.agent

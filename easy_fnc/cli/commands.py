@@ -1,6 +1,7 @@
 """The commands that do one thing and end. Each returns the exit status."""
 
 import sys
+from contextlib import suppress
 
 from easy_fnc.agent import Agent
 from easy_fnc.backends import ModelInfo
@@ -163,6 +164,8 @@ def init(session: Session) -> int:
             file.write(shipped("functions.py").read_bytes())
     except FileExistsError:
         raise EasyFncError(f"{path} already exists, and is left as it is. Edit it, or use an empty folder.") from None
+    with suppress(FileExistsError), path.with_name("examples.yaml").open("xb") as file:
+        file.write(shipped("examples.yaml").read_bytes())
     if session.options.json:
         session.print_json({"created": path})
     else:

@@ -1,16 +1,15 @@
 """A turn on the screen, as it happens."""
 
 import time
-from collections.abc import Container
 
-from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, to_text
-from easy_fnc.plan import Approval, Approve, Call, Step
+from easy_fnc.cli.approving import Approver
+from easy_fnc.json_data.values import shorten, to_json
+from easy_fnc.plan import Call, Step
 from easy_fnc.plan.calls import EXPRESSION
-from easy_fnc.plan.consent import NobodyToAsk
 from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.spelling import program_lines
 from easy_fnc.records.conversation import Listener, Turn
-from easy_fnc.terminal import Screen, call_text, is_interactive, one_line
+from easy_fnc.terminal import Screen, call_text, one_line
 
 _WIDEST = 300
 
@@ -104,37 +103,4 @@ class Display(Listener):
         self._mid_answer = False
 
 
-def unattended(allowed: Container[str]) -> Approve:
-    """Naming a function in advance settles no doubt about one call of it."""
-
-    def approve(call: Approval) -> bool:
-        if call.name not in allowed or call.doubts:
-            raise NobodyToAsk(is_allowed=call.name in allowed)
-        return True
-
-    return approve
-
-
-def approver(screen: Screen, allowed: Container[str]) -> Approve:
-    always: set[str] = set()
-
-    def approve(call: Approval) -> bool:
-        if (call.name in allowed or call.name in always) and not call.doubts:
-            return True
-        if not is_interactive():
-            return unattended(allowed)(call) is True
-        # Nothing is shortened here: what is not shown cannot be approved.
-        screen.say(f"{one_line(call.name)} needs your approval, as {call.reason}:", "yellow")
-        for params in call.items or [call.params]:
-            screen.say(f"  {call_text(call.name, params)}")
-            for key in map(to_text, leaves(jsonable(params))):
-                if key in call.labels:
-                    screen.say(f"    {one_line(key)}: {one_line(call.labels[key])}", "dim")
-        for doubt in call.doubts:
-            screen.say(f"  ? {one_line(doubt)}", "yellow")
-        question = f"Run all {len(call.items)} calls?" if call.items else "Run it?"
-        reply = screen.ask(f"{question} (a: always for this function) [y/N]")
-        always.update([call.name] if reply in ("a", "always") else [])
-        return reply in ("y", "yes", "a", "always")
-
-    return approve
+approver = Approver  # its earlier name

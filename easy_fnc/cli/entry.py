@@ -16,6 +16,7 @@ from easy_fnc.cli.doctor import doctor
 from easy_fnc.cli.scoring import evaluate_tasks
 from easy_fnc.cli.serving import serve
 from easy_fnc.cli.session import Session
+from easy_fnc.cli.why import why
 from easy_fnc.errors import EasyFncError
 
 _COMMANDS: dict[str, Callable[[Session], int]] = {
@@ -26,6 +27,7 @@ _COMMANDS: dict[str, Callable[[Session], int]] = {
     "templates": commands.templates,
     "init": commands.init,
     "log": commands.log,
+    "why": why,
     "doctor": doctor,
     "stop": commands.stop,
     "eval": evaluate_tasks,

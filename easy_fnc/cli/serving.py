@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from easy_fnc.cli.display import unattended
+from easy_fnc.cli.approving import unattended
 from easy_fnc.cli.session import Session
 from easy_fnc.common.files import read_secret
 from easy_fnc.errors import EasyFncError, missing_extra

@@ -9,22 +9,25 @@ from typing import IO, Any
 
 from easy_fnc.agent import Agent
 from easy_fnc.backends import Backend
+from easy_fnc.cli.approving import Approver
 from easy_fnc.cli.arguments import Options
-from easy_fnc.cli.display import Display, approver
+from easy_fnc.cli.display import Display
 from easy_fnc.common.files import read_text
-from easy_fnc.errors import BackendError, ToolboxError, suggest
+from easy_fnc.errors import BackendError, ExampleError, ToolboxError, suggest
 from easy_fnc.json_data.values import to_json
 from easy_fnc.limits import Limits
-from easy_fnc.plan import Approve
 from easy_fnc.provision import best_setting, connect, remember_model
 from easy_fnc.provision.setup import DOWNLOAD_VARIABLE
 from easy_fnc.records import history
 from easy_fnc.records.conversation import Listener, Listeners
+from easy_fnc.records.prompts import PromptKeeper
+from easy_fnc.teaching import Examples
 from easy_fnc.templating import Template, load_template
 from easy_fnc.terminal import Screen, ScreenDialog
 from easy_fnc.toolbox import Toolbox, WatchedFile
 from easy_fnc.toolbox.choosing import distinct
 from easy_fnc.tools.core import CORE_TOOLS
+from easy_fnc.turns.replaying import NoModel
 
 
 class Session:
@@ -68,11 +71,26 @@ class Session:
         return others
 
     @cached_property
-    def approve(self) -> Approve:
+    def approve(self) -> Approver:
         """One for the whole chat, which remembers each "always"."""
-        return approver(
-            self.out if self.options.command == "chat" and not self.options.json else self.err, self.options.allow
-        )
+        is_chat = self.options.command == "chat"
+        return Approver(self.out if is_chat and not self.options.json else self.err, self.options.allow, is_chat)
+
+    @cached_property
+    def examples(self) -> Examples:
+        beside = (self.options.functions or self.options.default_functions).with_name("examples.yaml")
+        if self.options.examples and not self.options.examples.exists() and self.options.command != "chat":
+            raise ExampleError(f"There is no file {self.options.examples}. Check the path.")
+        return Examples(self.options.examples or beside)
+
+    def refresh_examples(self, toolbox: Toolbox) -> None:
+        """The chat goes on without an example that does not fit. So does a run that was told to leave functions out."""
+        try:
+            self.examples.refresh(toolbox)
+        except ExampleError as error:
+            if not (self.options.command == "chat" or self.options.only or self.options.without):
+                raise
+            self.err.say(error, "yellow")
 
     @cached_property
     def instructions(self) -> str:
@@ -145,19 +163,25 @@ class Session:
     def agent(self, screen: Screen, answers: Screen | None) -> Agent:
         options, toolbox, instructions = self.options, self.toolbox(), self.instructions
         saved = self.open_saved("last") if options.resume else None
-        backend = self.connect(options.model, options.base_url)
-        template, planner = self.setting(backend)
+        self.refresh_examples(toolbox)
+
+        def start() -> None:
+            backend = self.connect(options.model, options.base_url)
+            agent.use(backend, *self.setting(backend))
+
         agent = Agent(
             toolbox,
-            backend,
-            template=template,
-            planner=planner,
+            NoModel(),
+            examples=self.examples,
             instructions=instructions,
             options=self.sampling,
             approve=self.approve,
             review=not options.no_review,
             listener=self.listener(Display(screen, answers), saved.path if saved else None),
         )
+        agent.start_later(start)
+        if not self.examples.all:
+            start()
         if saved:
             agent.conversation = saved.conversation
             screen.say(f"Resuming {saved.path.stem}. Its last turn:", "dim")
@@ -166,7 +190,7 @@ class Session:
         return agent
 
     def listener(self, display: Display, path: Path | None = None) -> Listener:
-        return display if self.options.no_history else Listeners(history.Recorder(path), display)
+        return display if self.options.no_history else Listeners(history.Recorder(path), PromptKeeper(), display)
 
     def open_saved(self, name: str) -> history.Saved:
         saved = history.load(history.find_saved(name))

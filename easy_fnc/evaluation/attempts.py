@@ -13,6 +13,8 @@ from easy_fnc.errors import BackendError, ContextError, EasyFncError
 from easy_fnc.evaluation.scoring import Outcome, Verdict, score
 from easy_fnc.evaluation.tasks import Task
 from easy_fnc.json_data.values import jsonable
+from easy_fnc.plan.invoke import finished
+from easy_fnc.toolbox.loading import loaded_module
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Progress:
 
     def _key(self, task: Task) -> str:
         source = Path(task.toolbox).read_bytes() if Path(task.toolbox).is_file() else b""
+        source += f"{task.setup} {task.reset}".strip().encode()
         return hashlib.sha256(
             json.dumps([self._settings, task.id, task.before, task.request, str(task.now)]).encode() + source
         ).hexdigest()
@@ -63,10 +66,25 @@ def evaluate(tasks: Iterable[Task], attempt: Callable[[Task], Outcome], progress
 @dataclass
 class AgentAttempts:
     new_agent: Callable[[Task], Agent]
+    functions: Path | None = None  # the file of the tasks that name none
 
     def __call__(self, task: Task) -> Outcome:
-        agent, outcome = self.new_agent(task), Outcome()
-        agent.now = task.now or agent.now
+        agent = self.new_agent(task)
+        setup, reset = (self._hook(task, name) for name in (task.setup, task.reset))
+        setup()
+        try:
+            return self._attempt(agent, task)
+        finally:
+            reset()
+
+    def _hook(self, task: Task, name: str) -> Callable[[], object]:
+        path = Path(task.toolbox) if task.toolbox else self.functions
+        if not callable(function := getattr(path and loaded_module(path), name, None) if name else tuple):
+            raise EasyFncError(f"Task {task.id} names {name!r}, which is no function in {path}. Define it there.")
+        return lambda: finished(function())
+
+    def _attempt(self, agent: Agent, task: Task) -> Outcome:
+        agent.now, outcome = task.now or agent.now, Outcome()
         for request in task.before:
             self._ask(agent, request, Outcome())
         earlier, model = len(agent.conversation.turns), agent.planning.model
@@ -75,6 +93,7 @@ class AgentAttempts:
         outcome.seconds, outcome.tokens = time.perf_counter() - started, model.generated_tokens - tokens
         steps = [step for turn in agent.conversation.turns[earlier:] for step in turn.steps if step.status == "done"]
         outcome.calls = [{"name": step.name, "params": jsonable(step.params)} for step in steps]
+        outcome.effects = list(dict.fromkeys(step.name for step in steps if step.effects))
         outcome.doubts = [doubt for turn in agent.conversation.turns[earlier:] for doubt in turn.doubts]
         return outcome
 

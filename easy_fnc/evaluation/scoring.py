@@ -21,6 +21,7 @@ class Outcome:
     seconds: float = 0.0
     tokens: int = 0  # generated
     doubts: list[str] = field(default_factory=list)  # that the review raised
+    effects: list[str] = field(default_factory=list)  # the functions among `calls` that change something
 
 
 @dataclass
@@ -30,26 +31,24 @@ class Verdict:
 
 
 def score(task: Task, outcome: Outcome) -> Verdict:
-    problems = []
+    problems, expected, effects = [], [*task.calls, *(task.changes or ())], task.effects
+    if task.changes is not None:
+        effects = [*effects, *outcome.effects]
     if outcome.error or not outcome.answer.strip():
         problems.append(f"no answer: {outcome.error or 'it is empty'}")
     elif task.answer and not any(text.casefold() in outcome.answer.casefold() for text in task.answer):
         problems.append(f"the answer lacks {' or '.join(map(repr, task.answer))}")
+    problems += [f"the answer lacks {text!r}" for text in task.says if text.casefold() not in outcome.answer.casefold()]
     if _MARKUP.search(outcome.answer):
         problems.append("the answer is call markup")
-    if _DENIAL.search(outcome.answer) and any(call["name"] in task.effects for call in outcome.calls):
+    if _DENIAL.search(outcome.answer) and any(call["name"] in effects for call in outcome.calls):
         problems.append("the answer denies a change that was made")
-    paired = _pair(task.calls, outcome.calls)
-    problems += [
-        f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(task.calls) if at not in paired.values()
-    ]
+    paired = _pair(expected, outcome.calls)
+    problems += [f"missing {c.name}({to_json(c.params)})" for at, c in enumerate(expected) if at not in paired.values()]
     extra = [call for at, call in enumerate(outcome.calls) if at not in paired]
-    problems += [
-        f"ran {call['name']}({to_json(call['params'])})"
-        for call in extra
-        if task.kind == "chat" or call["name"] in task.effects
-    ]
-    return Verdict(problems, sum(call["name"] in task.effects for call in extra))
+    wrong = [c for c in extra if c["name"] in effects or any(_same_call(each, c) for each in task.forbidden)]
+    problems += [f"ran {call['name']}({to_json(call['params'])})" for call in (extra if task.kind == "chat" else wrong)]
+    return Verdict(problems, len(wrong))
 
 
 def _pair(expected: list[ExpectedCall], ran: list[dict[str, Any]]) -> dict[int, int]:

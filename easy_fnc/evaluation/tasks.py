@@ -29,6 +29,11 @@ class Task(BaseModel):
     effects: list[str] = []
     answer: list[str] = []
     now: datetime | None = None  # the time at which the request is made
+    changes: list[ExpectedCall] | None = None  # if given, these must run, and no other function with effects may
+    forbidden: list[ExpectedCall] = []
+    says: list[str] = []  # the answer must hold them all
+    setup: str = ""  # a function of the toolbox's file, called before the task
+    reset: str = ""  # and one for after it
 
 
 def load_tasks(path: Path) -> list[Task]:

@@ -48,6 +48,13 @@ class Approval(Call):
     doubts: list[str] = field(default_factory=list)  # what the review holds against it, as sentences for the user
 
 
+@dataclass(frozen=True)
+class Edit:
+    """What `approve` gives for a yes with other arguments. Those that it does not name stay."""
+
+    params: dict[str, Any]
+
+
 @dataclass(eq=False)
 class Step:
     """One call of a function. A map or a loop has a step for each item."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from easy_fnc.json_data.values import to_json
-from easy_fnc.plan.calls import Approval, Step
+from easy_fnc.plan.calls import Approval, Edit, Step
 from easy_fnc.plan.rows import labels_for
 from easy_fnc.toolbox import Tool
 
 __all__ = ["Approve", "Doubt", "Doubted", "Gate", "NobodyToAsk", "Paused", "labels_for", "question", "refusal"]
 
-Approve = Callable[[Approval], bool | Awaitable[bool]]
+Approve = Callable[[Approval], bool | Edit | Awaitable[bool | Edit]]
 IN_DOUBT = "it is in doubt"
 
 
@@ -58,6 +58,7 @@ class Gate:
     doubts: dict[bytes, list[str]] = field(default_factory=dict)  # of each call that has been reviewed
     accepted: set[str] = field(default_factory=set)  # the doubts that the user has waved through
     listed: set[int] = field(default_factory=set)  # the places of the loops whose items have been listed
+    edits: dict[bytes, dict[str, Any]] = field(default_factory=dict)  # the user's own arguments, by the call's identity
 
     async def examine(self, steps: list[Step]) -> None:
         """Raises Doubted if the plan is to end here."""

@@ -3,24 +3,27 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal
 
 from easy_fnc.common import tracing
 from easy_fnc.errors import PlanError
 from easy_fnc.limits import Limits
-from easy_fnc.plan.calls import Call, Run, Step
+from easy_fnc.plan.calls import Approval, Call, Edit, Run, Step
 from easy_fnc.plan.consent import IN_DOUBT, Approve, Doubted, Gate, NobodyToAsk, Paused, question, refusal
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.host import Host, drive
 from easy_fnc.plan.interpreter import Interpreter
 from easy_fnc.plan.invoke import Invoke, invoke
+from easy_fnc.plan.reuse import identity
 from easy_fnc.toolbox import Tool, Toolbox
+from easy_fnc.toolbox.arguments import convert_arguments
 
 __all__ = ["Approve", "Execution", "Runner", "run_plan"]
 
 _MOST_AT_ONCE = 16
+_MOST_EDITS = 5
 
 
 def _ignore(step: Step) -> None:
@@ -110,6 +113,7 @@ class Execution:
         try:
             if not is_denied and (not waiting or await self._ask(steps, ahead)):
                 self.gate.granted.subtract(step.identity for step in steps if self.gate.granted[step.identity] > 0)
+                self._apply_edits(steps)
                 return True
             was_asked = True
         except NobodyToAsk:
@@ -139,11 +143,11 @@ class Execution:
             self.interpreter.pause()
             raise Paused(questions, identities)
         unsettled = []
-        for approval in questions:
+        for approval, group in zip(questions, groups, strict=True):
             try:
                 if not callable(self.approve):
                     raise NobodyToAsk
-                if await self.host.consult(self.approve, approval) is not True:
+                if not await self._is_approved(self.approve, approval, group[0]):
                     return False
             except NobodyToAsk as absence:
                 if approval.reason != IN_DOUBT and not absence.is_allowed:
@@ -153,6 +157,30 @@ class Execution:
             raise Doubted(questions=unsettled)
         gate.grant(identities, questions)
         return True
+
+    async def _is_approved(self, approve: Approve, approval: Approval, step: Step) -> bool:
+        """An edit that the function does not take is asked about again, with the cause among the doubts."""
+        reply, tool = await self.host.consult(approve, approval), self.interpreter.toolbox[step.name]
+        for _ in range(_MOST_EDITS):
+            if not isinstance(reply, Edit) or approval.items or not step.identity:
+                break
+            try:
+                if unknown := [name for name in reply.params if not tool.accepts(name)]:
+                    raise ValueError(f"there is no argument {unknown[0]!r}")
+                convert_arguments(tool, step.params | reply.params)
+            except ValueError as error:
+                again = replace(approval, doubts=[*approval.doubts, f"The edit was not taken: {error}."])
+                reply = await self.host.consult(approve, again)
+            else:
+                self.gate.edits[step.identity] = reply.params
+                return True
+        return reply is True
+
+    def _apply_edits(self, steps: list[Step]) -> None:
+        for step in (step for step in steps if step.identity in self.gate.edits):
+            tool = self.interpreter.toolbox[step.name]
+            step.params = convert_arguments(tool, step.params | self.gate.edits[step.identity])
+            step.identity = identity(step.name, step.params, tool)
 
     async def _with_the_loop(self, ahead: list[Step], steps: list[Step]) -> list[Step]:
         """A loop's items are listed once. What rests on an effect's result cannot be, and asks in its turn."""

@@ -53,7 +53,14 @@ class TurnContext:
     def noted(self, turn: Turn, say: Callable[..., str]) -> str:
         """The turn's request, with what code has read in it."""
         notes = notes_on(turn.request, turn.at, self.toolbox) if self.is_reviewed else []
+        if notes and turn is self.turn:
+            turn.why["notes"] = list(notes)
         return say("noted", turn.request, notes) if notes else turn.request
+
+    @staticmethod
+    def taught(turn: Turn, say: Callable[..., str]) -> str:
+        """The user's examples that are nearest to the turn's request. They stand just before it."""
+        return say("taught", turn.why["examples"]) if turn.why.get("examples") else ""
 
 
 @dataclass
@@ -160,6 +167,8 @@ def _stopped_early(backend: Backend, prompt: Prompt, on_text: OnText | None, unt
 
 def _charge(turn: Turn, call: ModelCall) -> None:
     turn.model_calls.append(call)
+    spent = [round(call.seconds, 2), call.completion.prompt_tokens, call.completion.generated_tokens]
+    turn.why.setdefault("calls", []).append(spent)
     turn.usage.requests += 1
     turn.usage.prompt_tokens += call.completion.prompt_tokens
     turn.usage.generated_tokens += call.completion.generated_tokens

@@ -97,7 +97,9 @@ class OneReplyPlanner:
         return Draft(calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program))
 
     def opening(self, situation: TurnContext) -> list[Message]:
-        *history, turn = (Turn(each.request, "...", at=each.at) for each in (*situation.history, situation.turn))
+        *history, turn = (
+            Turn(each.request, "...", at=each.at, why=each.why) for each in (*situation.history, situation.turn)
+        )
         return self.messages(replace(situation, turn=turn, history=history, rejected=[], withdrawn=None, output=None))
 
     def messages(self, situation: TurnContext, is_last: bool = False) -> list[Message]:
@@ -146,7 +148,10 @@ class OneReplyPlanner:
         request = situation.noted(turn, self.template.say)
         request = escape(request) if self.settings.chains and situation.toolbox else request
         tools = situation.toolbox.openai() if turn is situation.turn else []
-        request = self.template.say("request", *defuse(["\n".join(filter(None, [time, request])), tools]))
+        request = self.template.say(
+            "request",
+            *defuse(["\n".join(filter(None, [time, situation.taught(turn, self.template.say), request])), tools]),
+        )
         messages: list[Message] = [{"role": "user", "content": request}]
         for run in turn.runs:
             if self.settings.native:

@@ -18,6 +18,7 @@ from easy_fnc.planners.one_reply import OneReplyPlanner
 from easy_fnc.planners.shortlist import nearest_tools
 from easy_fnc.records.conversation import Conversation, Listener, outputs_of
 from easy_fnc.review.origins import Origins
+from easy_fnc.toolbox import Toolbox
 from easy_fnc.toolbox.names import noun_of
 
 T = TypeVar("T")
@@ -76,6 +77,7 @@ class PlanSupervisor:
                     raise PlanError([*problems, "The model could not mend that. Rephrase, or use a larger one."])
                 situation.replans += 1
                 situation.rejected.append((draft.written, problems))
+                situation.turn.why.setdefault("rejected", []).append([draft.written, problems])
                 listener.notice(f"The plan goes back to the model: {' '.join(problems[:3])}")
         finally:
             situation.rejected.clear()
@@ -181,6 +183,9 @@ class PlanSupervisor:
                 situation.toolbox, requests, context, planner.nearest, planner.most_functions
             )
             if len(situation.offered) < len(situation.toolbox):
+                kept = {name for each in situation.turn.why.get("examples", ()) for name in each["functions"]}
+                kept.update(situation.offered.names)
+                situation.offered = Toolbox(tool for tool in situation.toolbox if tool.name in kept)
                 listener.notice(
                     f"The model is shown the {len(situation.offered)} of {len(situation.toolbox)} functions "
                     f"nearest to the request: {', '.join(situation.offered.names)}."

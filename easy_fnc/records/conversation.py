@@ -65,6 +65,7 @@ class Turn:
     doubts: list[str] = field(default_factory=list)  # all that the review raised against its changes
     open_doubts: list[str] = field(default_factory=list)  # those that its closing question is about
     edits: list[str] = field(default_factory=list)  # values that the user typed into a call, which count as said
+    why: dict[str, Any] = field(default_factory=dict, repr=False)  # JSON: notes, examples, origins and model calls
 
     @property
     def steps(self) -> list[Step]:

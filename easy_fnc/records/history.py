@@ -26,13 +26,17 @@ from easy_fnc.plan.saving import as_written
 from easy_fnc.records.conversation import Conversation, Intent, Listener, Speaker, Turn, speaker
 
 FORMAT = 2
-_REVIEWED = ("intent", "doubts", "open_doubts", "edits")
+_REVIEWED = ("intent", "doubts", "open_doubts", "edits", "why")
 _NOTE = "saved_as"  # in a turn's notes: its name in the file
 
 
 def saved_files() -> list[Path]:
     """The one written to last comes last."""
     return sorted((home_dir() / "conversations").glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def saved_name(turn: Turn) -> str:
+    return str(turn.notes.get(_NOTE, ""))
 
 
 def find_saved(name: str) -> Path:
@@ -184,7 +188,8 @@ class _Record:
             turn.answer, turn.thoughts, turn.asked = event["text"], event["thoughts"], event["asked"]
             turn.seconds, turn.receipt, turn.notes = event["seconds"], event.get("receipt", ""), event.get("notes", {})
             turn.intent = Intent(**event["intent"]) if event.get("intent") else None
-            turn.doubts, turn.open_doubts, turn.edits = (list(event.get(key, [])) for key in _REVIEWED[1:])
+            turn.doubts, turn.open_doubts, turn.edits = (list(event.get(key, [])) for key in _REVIEWED[1:4])
+            turn.why = dict(event.get("why", {}))
             turn.at, self.is_over = datetime.fromisoformat(event["told"]) if event.get("told") else None, True
 
     def settled(self) -> Turn:

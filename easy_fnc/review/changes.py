@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from easy_fnc.json_data.values import shorten, to_text
+from easy_fnc.json_data.values import jsonable, shorten, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.consent import Doubt
 from easy_fnc.plan.entries import calls_in, walk
@@ -24,6 +24,7 @@ _PLACEHOLDER = re.compile(
     r"|\$\w+\$|\bX{3,}\b|\bTBD\b|_{3,}"
 )
 _PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
+_MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
 
 
@@ -54,6 +55,10 @@ class ChangeReview:
         every = [value for values in traced.values() for value in values]
         traced = {step: [self._explained(step, value, every) for value in values] for step, values in traced.items()}
         every = [value for values in traced.values() for value in values]
+        known = self.turn.why.setdefault("origins", [])
+        known += [_noted(step, value) for step, values in traced.items() for value in values][
+            : _MOST_NOTED - len(known)
+        ]
         unused = None
         if is_whole or any(value.kind == "day" and value.origin == "nowhere" for value in every):
             unused = Unused(self.turn, changes, every, self.origins, self.toolbox)
@@ -144,6 +149,11 @@ def settle(turn: Turn, witness: Witness) -> Intent:
         changes = list(dict.fromkeys([*(turn.intent.changes if turn.intent else []), *witness.wanted()]))
         turn.intent = Intent(changes, is_whole=True)
     return turn.intent
+
+
+def _noted(step: Step, value: Traced) -> dict[str, object]:
+    facts = {"call": step.name, "parameter": value.parameter, "value": jsonable(value.value)}
+    return facts | {"origin": value.origin, "words": value.words}
 
 
 def _contradicted(value: Traced, unused: list[Day]) -> Day | None:

@@ -72,10 +72,19 @@ def _enclosed(wrapper: Any, depth: int = 8) -> Iterator[Any]:
                 yield from (inner, *_enclosed(inner, depth - 1))
 
 
+def loaded_module(path: Path) -> types.ModuleType | None:
+    """The file as it was last loaded."""
+    return sys.modules.get(_module_name(path.resolve()))
+
+
+def _module_name(path: Path) -> str:
+    return f"{path.stem.replace('.', '_')}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
+
+
 def _execute(path: Path, source: bytes) -> types.ModuleType:
     # Compiled afresh: cached bytecode would miss an edit made within the same second.
     path = path.resolve()
-    module = types.ModuleType(f"{path.stem.replace('.', '_')}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    module = types.ModuleType(_module_name(path))
     module.__file__ = str(path)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # last, so that a neighbouring file cannot shadow a package

@@ -1,7 +1,9 @@
 """A tool: something that a plan can call."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import inspect
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar, overload
 
@@ -35,6 +37,24 @@ class Tool:
     validate_all: Callable[[dict[str, Any]], Any] | None = field(
         default=None, repr=False
     )  # for rules across parameters
+
+    @staticmethod
+    def from_schema(schema: Mapping[str, Any], function: Callable[..., Any], effects: bool | None = None) -> "Tool":
+        """An OpenAI tool, a bare function object or an EasyFNC entry, with your own implementation.
+
+        `function` gets the checked arguments by keyword. Unless `effects` says, they are inferred as for any function.
+        """
+        from easy_fnc.toolbox.from_schema import tool_from_schema
+
+        if not callable(function):
+            raise ToolboxError(f"{function!r} is not a function. Pass the function itself, without brackets.")
+        made = tool_from_schema(schema, lambda params: function(**params))
+        marks = {"effects": None, "confirm": None} | getattr(function, OPTIONS_ATTRIBUTE, {})
+        source = function if inspect.isfunction(function) and function.__name__ != "<lambda>" else None
+        judged = safety(
+            made.name, marks["effects"] if effects is None else effects, marks["confirm"], made.description, source
+        )
+        return replace(made, thread=threading.get_ident(), **judged)
 
     @property
     def properties(self) -> dict[str, Schema]:

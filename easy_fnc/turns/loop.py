@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from easy_fnc.common import tracing
 from easy_fnc.errors import LimitError
+from easy_fnc.json_data.values import to_text
 from easy_fnc.limits import variable
 from easy_fnc.plan import Approve, Interpreter, Run, Step
 from easy_fnc.plan.consent import Doubt, Doubted, Gate, Paused
@@ -17,7 +18,9 @@ from easy_fnc.plan.runner import Execution
 from easy_fnc.plan.suspects import new_calls
 from easy_fnc.planners import Draft, PlanSupervisor, TurnContext
 from easy_fnc.records.conversation import Conversation, Intent, Listener, Listeners, Turn, outputs_of
+from easy_fnc.teaching.patterns import Match
 from easy_fnc.turns.receipt import write_receipt
+from easy_fnc.turns.replaying import begin_replay, has_missed, is_replayed
 from easy_fnc.turns.reviewing import Reviewer
 from easy_fnc.turns.speech import Speech
 from easy_fnc.turns.standing import Standing
@@ -38,6 +41,8 @@ class TurnLoop:
     listener: Listener
     approve: Approve | Literal["pause"] | None = None
     standing: Standing = field(default_factory=Standing)
+    match: Match | None = None  # the example that the request equals
+    wake: Callable[[], PlanSupervisor] | None = None  # gives the model, if `planning` has none and the example misses
 
     async def play(self) -> Turn:
         """Start the turn, or go on with a paused one. What ran before an error is not forgotten."""
@@ -78,6 +83,8 @@ class TurnLoop:
     async def _work(self) -> str:
         situation, limits = self.situation, self.planning.model.limits
         draft = None if self.standing.interpreter else self._reviewer.agreed_plan()
+        if self.match:
+            draft, self.standing.sent_back = begin_replay(situation.turn, self.match, situation.toolbox), {"changes"}
         while True:
             if not self.standing.interpreter:
                 draft = draft or await self.propose()
@@ -103,10 +110,21 @@ class TurnLoop:
             failure, situation.must_call = run.failure, self.must_call_again(run)
             if failure and failure.status != "failed":
                 return await self._say(f"Stopped at {failure.name}: {failure.error}.")
-            if failure and situation.replans < limits.replans:
+            if is_replayed(situation.turn):
+                if not (self.wake and has_missed(situation.turn)):
+                    return await self._say(self._reviewer.in_words_of_code())
+                await self._hand_to_the_model(self.wake)
+            elif failure and situation.replans < limits.replans:
                 situation.replans += 1
             elif failure or (self._is_repeat(run) and not situation.must_call):
                 draft, self.standing.sent_back = Draft(), self.standing.sent_back | {"answer"}
+
+    async def _hand_to_the_model(self, wake: Callable[[], PlanSupervisor]) -> None:
+        """The example only read, so the turn begins again."""
+        turn, standing = self.situation.turn, self.standing
+        await self.host.tell(self.listener.notice, "The example does not fit these values, so the model is asked.")
+        self.planning = self._reviewer.planning = await self.host.wait_for(wake)
+        turn.runs, turn.intent, standing.sent_back, standing.trusted = [], None, set(), None
 
     def may_stream(self) -> bool:
         return not self.situation.output
@@ -177,6 +195,8 @@ class TurnLoop:
             await self.host.tell(self.listener.step, step)
             raise
         finally:
+            edited = (to_text(value) for params in standing.gate.edits.values() for value in params.values())
+            self.situation.turn.edits = list(dict.fromkeys([*self.situation.turn.edits, *edited]))
             if not standing.interpreter:
                 await self.host.tell(self.listener.ran, interpreter.run)
 

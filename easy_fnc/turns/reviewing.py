@@ -170,5 +170,13 @@ class Reviewer:
             return self._account()
         return findings(turn, self.say) if turn.runs else self.say("say_found", [], 0)
 
+    def in_words_of_code(self) -> str:
+        run, wants = self.turn.runs[-1], self.turn.intent and self.turn.intent.changes
+        if not run.ok and not wants:
+            return self.say("say_found", [], 0) + f" {run.failure and run.failure.error}"
+        return "\n".join(
+            [*[self._account()] * bool(wants), *[findings(self.turn, self.say)] * bool(run.shown or not wants)]
+        )
+
     def _account(self) -> str:
         return account(self.turn, self.conversation.turns, self.situation.toolbox, self.say)

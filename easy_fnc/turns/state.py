@@ -110,6 +110,7 @@ def _write_turn(turn: Turn) -> dict[str, Any]:
         "doubts",
         "open_doubts",
         "edits",
+        "why",
     )
     return {key: getattr(turn, key) for key in plain} | {"runs": [_write_run(run) for run in turn.runs]}
 

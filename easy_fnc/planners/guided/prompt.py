@@ -37,7 +37,8 @@ def messages_for(
     functions = [describe(tool, with_result=situation.is_blind) for tool in situation.toolbox]
     instructions = situation.instructions
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
-        before = [instructions, now and say("time", now), data and f"\n{data}\n" if turn is situation.turn else ""]
+        before = [instructions, now and say("time", now)]
+        before += [situation.taught(turn, say), data and f"\n{data}\n"] if turn is situation.turn else []
         request = situation.noted(turn, say)
         request = say("in_words", request, bool(turn.runs)) if is_for_words and turn is situation.turn else request
         told = defuse([request, functions, "\n".join(filter(None, before))])
