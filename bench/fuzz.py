@@ -38,5 +38,5 @@ if __name__ == "__main__":
             Path(corpus, str(at)).write_bytes(json.loads(line)["reply"].encode())
         for at, program in enumerate(PROGRAMS):
             Path(corpus, f"program{at}").write_text(program)
-        atheris.DownloadDialog([*sys.argv, corpus], check)
+        atheris.Setup([*sys.argv, corpus], check)
         atheris.Fuzz()

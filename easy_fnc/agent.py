@@ -263,6 +263,7 @@ class Agent:
     def _new(self, turn: Turn, output: Any) -> tuple[Standing, TurnContext]:
         if self._paused:
             raise StateError("The last turn waits for approval. Answer it first with resume(True) or resume(False).")
+        self.toolbox = self.toolbox.current()
         return Standing(), replace(self.situation(turn), output=_wanted(output))
 
     def _resumed(self, approved: bool, output: Any) -> tuple[Standing, TurnContext]:

@@ -70,6 +70,10 @@ class BackendError(EasyFncError):
     """The model's server failed, or its reply is incomplete."""
 
 
+class FaultyCall(BackendError):
+    """The model wrote a call that its server's own parser cannot read."""
+
+
 class ContextError(BackendError):
     """The prompt does not fit the model's context."""
 

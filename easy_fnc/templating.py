@@ -15,6 +15,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from easy_fnc.backends import ModelInfo
+from easy_fnc.backends.base import SMALL_BILLIONS
 from easy_fnc.common.files import StrPath, read_text, shipped
 from easy_fnc.errors import TemplateError, suggest
 from easy_fnc.json_data.values import to_json
@@ -23,7 +24,6 @@ DEFAULT = "easyfnc"
 _SUFFIXES = (".jinja", ".j2", ".jinja2")
 _FALLBACKS = ("parts/one-reply.jinja", "parts/guided.jinja", "parts/review.jinja", "parts/receipt.jinja")
 _TOLD_OF_A_MODEL = ("name", "family", "billions", "tools")
-_SMALL_BILLIONS = 4.5
 # After a tag or on an empty line, these would put blank lines into the prompt.
 _UNSEEN_SPACES = re.compile(r"(?m)(?:^|(?<=[%#]\}))[ \t]+$")
 
@@ -91,7 +91,7 @@ class Template:
         environment.filters["tojson"] = _tojson
         model = model or ModelInfo("")
         # Guided planning goes back in its prompt all the time, so it pays only for the tiniest where that is slow.
-        is_small = 0 < (model.billions or 0) < (_SMALL_BILLIONS if model.rewinds else 2)
+        is_small = 0 < (model.billions or 0) < (SMALL_BILLIONS if model.rewinds else 2)
         environment.globals["model"] = {key: getattr(model, key) for key in _TOLD_OF_A_MODEL} | {"is_small": is_small}
         with self._explained():
             self._body = environment.get_template(path.name)

@@ -66,14 +66,18 @@ def call(name, output=None, /, **params):
 
 
 @contextmanager
-def http_server(respond, tls=None):
+def http_server(respond, tls=None, lists_models=False):
     """`respond(handler, body)` answers every request, usually with `handler.reply`."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if self.path.endswith("/models") and not lists_models:
+                return self.reply({}, 404)
             length = int(self.headers.get("content-length") or 0)
             self.body = self.rfile.read(length)
-            respond(self, json.loads(self.body) if length and "json" in self.headers.get("content-type", "") else None)
+            return respond(
+                self, json.loads(self.body) if length and "json" in self.headers.get("content-type", "") else None
+            )
 
         do_POST = do_HEAD = do_PATCH = do_GET
 

@@ -110,8 +110,8 @@ def test_old_turns_go_first_when_the_context_is_full():
     agent = agent_with("First.", ContextError("full"), "Second.", listener=listener)
     agent.ask("An old request")
     assert agent.ask("A new request").answer == "Second."
-    assert "An old request" not in prompt_text(agent)
-    assert "left out" in notices[0]
+    assert ("- An old request" in prompt_text(agent), "First." in prompt_text(agent)) == (True, False)
+    assert "only requests and receipts stay" in notices[0]
 
 
 def test_the_model_sees_a_shortened_result_and_the_next_function_all_of_it():

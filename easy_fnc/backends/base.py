@@ -15,7 +15,10 @@ class Message(_Spoken, total=False):
     tool_calls: list[dict[str, Any]]  # each an `id`, a `name` and an `arguments` dict
     tool_call_id: str
     name: str
+    reasoning: str  # that came with its calls, which some servers want back
 
+
+SMALL_BILLIONS = 4.5  # below this many parameters, a model needs guiding
 
 OnText = Callable[[str], None]
 
@@ -53,6 +56,15 @@ class Prompt:
     def with_prefill(self) -> list[Message]:
         return [*self.messages, *([Message(role="assistant", content=self.prefill)] if self.prefill else [])]
 
+    def in_turns(self) -> list[Message]:
+        """As `with_prefill`. Some chat templates refuse a user who speaks straight after a result, or twice."""
+        messages: list[Message] = []
+        for message in self.with_prefill():
+            if message["role"] == "user" and messages and messages[-1]["role"] in ("tool", "user"):
+                messages.append(Message(role="assistant", content="OK."))
+            messages.append(message)
+        return messages
+
 
 @dataclass
 class Completion:
@@ -63,6 +75,20 @@ class Completion:
     first_tokens: dict[str, float] = field(default_factory=dict)  # likely first tokens and their log-probabilities
     prompt_tokens: int = 0
     generated_tokens: int = 0
+    call_ids: list[str] = field(default_factory=list)  # the server's own, for `tool_calls`
+
+
+class Continuation:
+    """A reply without the start that was written for it, which llama-server repeats."""
+
+    def __init__(self, start: str, on_text: OnText | None) -> None:
+        self._start, self._on_text, self._passed = start, on_text, 0
+
+    def hear(self, so_far: str) -> None:
+        text = "" if self._start.startswith(so_far) else so_far.removeprefix(self._start)
+        if self._on_text and text[self._passed :]:
+            self._on_text(text[self._passed :])
+        self._passed = len(text)
 
 
 class Backend(Protocol):

@@ -1,6 +1,7 @@
 """Streaming requests to a model server, with its failures put into words."""
 
 import json
+import re
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,12 +11,15 @@ from typing import Any
 import httpx
 
 from easy_fnc.common.addresses import is_loopback
-from easy_fnc.errors import BackendError, ContextError
+from easy_fnc.errors import BackendError, ContextError, FaultyCall
 from easy_fnc.json_data.values import masked, shorten
 from easy_fnc.limits import Limits, variable
 
 _RETRIES = 2
+_POLL = 0.5  # seconds, while a model is loading
 _LONGEST_WAIT = 120  # seconds
+_OVERFLOW = re.compile(r"(?i)context[ _](length|size|window|limit)|maximum context|max_model_len|prompt is too long")
+_FAULTY_CALL = re.compile(r"(?i)(error parsing|failed to parse) tool[ _]call|XML syntax error")
 
 
 class FieldRefused(BackendError):
@@ -30,7 +34,7 @@ class ModelServer:
         address = httpx.URL(url)
         self._name = f"{label} at {address.copy_with(userinfo=b'')}"
         self._remedies = {429: "It is busy: try again shortly.", 503: "It is busy: try again shortly.", **remedies}
-        self._key = key
+        self._key, self.host = key, address.host
         self._limits = limits
         self._client = httpx.Client(
             base_url=address,
@@ -47,6 +51,14 @@ class ModelServer:
     def get(self, path: str) -> dict[str, Any]:
         with self._response(path, None) as response:
             return self._decode(response.read())
+
+    def glance(self, path: str) -> dict[str, Any]:
+        """What a server says of itself, if it does so at once."""
+        with suppress(httpx.HTTPError, ValueError, TypeError):
+            reply = self._client.get(path, timeout=3)
+            is_loading = reply.status_code == 503 and "loading" in reply.text.lower()
+            return self.get(path) if is_loading else dict(reply.raise_for_status().json())
+        return {}
 
     def post(self, path: str, body: Mapping[str, Any]) -> dict[str, Any]:
         with self._response(path, body) as response:
@@ -81,7 +93,8 @@ class ModelServer:
         if self._client.is_closed:
             raise BackendError(f"The connection to {self._name} has been closed. Make a new Agent.")
         try:
-            for retries_left in range(_RETRIES, -1, -1):
+            retries_left, deadline = _RETRIES, time.monotonic() + self._limits.wait_seconds
+            while True:
                 with self._client.stream(
                     method, path, content=content, headers={"Content-Type": "application/json"}
                 ) as response:
@@ -89,8 +102,12 @@ class ModelServer:
                         yield response
                         return
                     response.read()
+                if response.status_code == 503 and "loading" in response.text.lower() and time.monotonic() < deadline:
+                    time.sleep(_POLL)
+                    continue
                 if not retries_left or (wait := _retry_after(response)) is None:
                     raise self._failure(response.status_code, response.text)
+                retries_left -= 1
                 time.sleep(wait)
         except (httpx.ConnectError, httpx.ConnectTimeout) as cause:
             raise BackendError(f"Cannot reach {self._name} ({cause}). {self._remedies[0]}") from cause
@@ -117,7 +134,9 @@ class ModelServer:
         message = _error_message(body)
         # Some servers quote the key that they refused.
         message = shorten(masked(message, [self._key]), 400).rstrip(". ")
-        if "exceed_context_size" in body or (status == 400 and "context" in message.lower()):
+        if _FAULTY_CALL.search(message):
+            return FaultyCall(f"The model wrote a call that {self._name} cannot read: {message}. Ask again.")
+        if "exceed_context_size" in body or (status in (400, 413) and _OVERFLOW.search(body)):
             return ContextError(
                 f"The prompt does not fit the model's context ({message}). Shorten the request, offer fewer "
                 f"functions, or set {variable('context_tokens')} to a size that the model has."

@@ -6,14 +6,16 @@ from contextlib import closing
 from functools import cached_property
 from typing import Any
 
-from easy_fnc.backends.base import Completion, Message, ModelInfo, OnText, Prompt
+from easy_fnc.backends.base import Completion, Continuation, Message, ModelInfo, OnText, Prompt
 from easy_fnc.backends.http import ModelServer
 from easy_fnc.backends.quirks import quirks_of
 from easy_fnc.backends.schema_limits import fits_a_grammar
+from easy_fnc.common.files import read_secret
 from easy_fnc.limits import Limits
 
 _WHOLE_GRAMMARS = (0, 30)  # the version from which a long grammar is no longer cut
 _FORMAT_WITHOUT_THINKING = (0, 31, 2)  # and from which /api/chat keeps `format` when thinking is off
+_RELAYS_CHAT = (0, 30)  # and from which a reply may be llama-server's, with its start repeated
 _NO_PENALTIES = {"presence_penalty": 0, "frequency_penalty": 0}  # some models ship with one
 
 
@@ -21,7 +23,9 @@ class OllamaBackend:
     def __init__(self, model: str, url: str = "http://127.0.0.1:11434", *, limits: Limits | None = None) -> None:
         limits = limits or Limits.from_env()
         remedies = {0: "Start Ollama, or check OLLAMA_HOST.", 404: f"Get the model with: ollama pull {model}"}
-        self._server = ModelServer("Ollama", url, remedies, limits)
+        remedies |= dict.fromkeys((401, 403), "Check OLLAMA_API_KEY.")
+        self._server = ModelServer("Ollama", url, remedies, limits, read_secret("OLLAMA_API_KEY"))
+        self.host = self._server.host
         shown = self._server.post("/api/show", {"model": model})
         facts, capabilities = shown.get("model_info") or {}, shown.get("capabilities") or []
         trained = facts.get(f"{facts.get('general.architecture')}.context_length", limits.context_tokens)
@@ -32,11 +36,13 @@ class OllamaBackend:
         quirks, listed = quirks_of(model, family), (shown.get("thinking") or {}).get("values")
         least = (False not in listed and listed[0]) if listed else quirks.least_thinking
         self._least_thinking: bool | str = self._thinks and least
+        own = re.search(r"(?m)^num_ctx\s+(\d+)", shown.get("parameters") or "")  # from its Modelfile
+        is_set = limits.context_tokens != Limits.context_tokens
         self.info = ModelInfo(
             name=model,
             family=family,
             billions=parameters / 1e9 if parameters else None,
-            context=min(trained, limits.context_tokens),
+            context=min(trained, int(own[1]) if own and not is_set else limits.context_tokens),
             schemas=True,
             logprobs=not self._least_thinking,  # a reply that must begin with thoughts cannot be started for it
             tools="tools" in capabilities,
@@ -66,12 +72,15 @@ class OllamaBackend:
 
     def generate(self, prompt: Prompt, on_text: OnText | None = None) -> Completion:
         completion, done = Completion(), False
-        with closing(self._server.stream(*self._request(prompt))) as events:
+        path, body = self._request(prompt)
+        may_repeat = prompt.prefill and path == "/api/chat" and not self._is_before(_RELAYS_CHAT)
+        start = prompt.prefill if may_repeat else ""
+        continuation = Continuation(start, on_text)
+        with closing(self._server.stream(path, body)) as events:
             for event in events:
                 with self._server.expecting_its_format():
-                    piece = _absorb(event, completion)
-                if on_text and piece:
-                    on_text(piece)
+                    _absorb(event, completion)
+                continuation.hear(completion.text)
                 if event.get("done"):
                     done = True
                     completion.cut = event.get("done_reason") == "length"
@@ -79,6 +88,7 @@ class OllamaBackend:
                     completion.generated_tokens = event.get("eval_count") or 0
         if not done:
             raise self._server.stopped_early()
+        completion.text = completion.text.removeprefix(start)
         return completion
 
     def _body(self, prompt: Prompt) -> dict[str, Any]:
@@ -94,13 +104,13 @@ class OllamaBackend:
             "think": self._thinks and (think or self._least_thinking),
             "truncate": False,
             "shift": False,
-            "keep_alive": "30m",
         }
+        body |= {"keep_alive": options.pop("keep_alive")} if "keep_alive" in options else {}
         return body | ({"logprobs": True, "top_logprobs": 20} if prompt.logprobs else {})
 
     def _request(self, prompt: Prompt) -> tuple[str, dict[str, Any]]:
         body = self._body(prompt) | ({"tools": list(prompt.tools)} if prompt.tools else {})
-        messages = [_message(message) for message in prompt.with_prefill()]
+        messages = [_message(message) for message in prompt.in_turns()]
         if prompt.prefill and not self._continues(body) and (start := self._rendered(body, messages[:-1])):
             return "/api/generate", body | {"prompt": start + prompt.prefill, "raw": True}
         if prompt.schema and (fits_a_grammar(prompt.schema) or not self._is_before(_WHOLE_GRAMMARS)):
@@ -123,21 +133,21 @@ class OllamaBackend:
         return str((reply.get("_debug_info") or {}).get("rendered_template", ""))
 
 
-def _absorb(event: dict[str, Any], completion: Completion) -> str:
-    """Add one event to the completion, and give its text."""
+def _absorb(event: dict[str, Any], completion: Completion) -> None:
     message = event.get("message") or {}
-    piece: str = message.get("content") or event.get("response") or ""
-    completion.text += piece
+    completion.text += message.get("content") or event.get("response") or ""
     completion.thinking += message.get("thinking") or event.get("thinking") or ""
     completion.tool_calls += [call["function"] for call in message.get("tool_calls") or []]
+    completion.call_ids += [call.get("id") or "" for call in message.get("tool_calls") or []]
     if event.get("logprobs") and not completion.first_tokens:
         ranked = event["logprobs"][0].get("top_logprobs") or []
         completion.first_tokens = {entry["token"]: entry["logprob"] for entry in reversed(ranked)}
-    return piece
 
 
 def _message(message: Message) -> dict[str, Any]:
     sent: dict[str, Any] = {"role": message["role"], "content": message["content"]}
+    if reasoning := message.get("reasoning"):
+        sent["thinking"] = reasoning
     if images := message.get("images"):
         sent["images"] = [base64.b64encode(image).decode() for image in images]
     if calls := message.get("tool_calls"):

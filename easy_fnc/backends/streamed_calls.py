@@ -53,9 +53,15 @@ class StreamedCalls:
         return None if is_new else placed[-1]
 
     def whole(self) -> list[dict[str, str]]:
+        return [{"name": call.name, "arguments": call.arguments} for call in self._distinct()]
+
+    def ids(self) -> list[str]:
+        return [call.id for call in self._distinct()]
+
+    def _distinct(self) -> list[_Call]:
         """Each call once. Equal calls count twice only if their ids, or else their places, differ."""
         distinct = {}
         for at, call in enumerate(self._calls):
             place = call.id or (at if call.index is None else call.index)
             distinct[place, call.name, to_json(call.parsed() or call.arguments, sort_keys=True)] = call
-        return [{"name": call.name, "arguments": call.arguments} for call in distinct.values()]
+        return list(distinct.values())

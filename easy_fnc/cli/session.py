@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -110,8 +111,10 @@ class Session:
         options = self.options
         toolbox = Toolbox([*(file.toolbox for file in self.watched_files), self._other_tools])
         left_out = {*toolbox.names} - {*toolbox.without(*options.without).names}
-        toolbox = Toolbox(
-            tool for tool in (toolbox.only(*options.only) if options.only else toolbox) if tool.name not in left_out
+        toolbox = toolbox.only(*options.only) if options.only else toolbox
+        # A pattern that matches nothing is an error, and --only may have taken all that one matched.
+        toolbox = toolbox.without(
+            *(p for p in options.without if any(fnmatchcase(n, p) for n in left_out & {*toolbox.names}))
         )
         toolbox = toolbox.bind(**dict(options.bind)).prefixed(options.prefix)
         for name in self.options.allow:

@@ -40,12 +40,14 @@ def _model(name: str) -> dict[str, str]:
     return {"gen_ai.provider.name": provider, "gen_ai.request.model": model}
 
 
-def turn_span(model: str) -> Any:
-    return _span("invoke_agent", "easy_fnc", {"gen_ai.agent.name": "easy_fnc", **_model(model)})
+def turn_span(model: str, conversation: str = "") -> Any:
+    facts = {"gen_ai.agent.name": "easy_fnc", "gen_ai.conversation.id": conversation, **_model(model)}
+    return _span("invoke_agent", "easy_fnc", facts)
 
 
-def model_span(model: str) -> Any:
-    return _span("chat", _model(model)["gen_ai.request.model"], _model(model), "CLIENT")
+def model_span(model: str, address: str = "") -> Any:
+    facts = _model(model) | ({"server.address": address} if address else {})
+    return _span("chat", facts["gen_ai.request.model"], facts, "CLIENT")
 
 
 def tool_span(name: str) -> Any:

@@ -16,6 +16,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from easy_fnc.json_data.images import image_format
 from easy_fnc.json_data.remnant import Remnant
 
 LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
@@ -51,7 +52,8 @@ class _Converter:
         if isinstance(value, float):
             return value if math.isfinite(value) else str(value)
         if isinstance(value, bytes | bytearray):
-            return f"<{len(value):,} bytes, crc32 {zlib.crc32(value):08x}>"
+            picture = f"a {kind.upper()} image, " if (kind := image_format(value)) else ""
+            return f"<{picture}{len(value):,} bytes, crc32 {zlib.crc32(value):08x}>"
         if (key := id(value)) in self._parents:
             return "<circular reference>"
         if len(self._parents) > _DEEPEST:

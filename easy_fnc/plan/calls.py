@@ -92,6 +92,7 @@ class Run:
     unmet: Counter[tuple[int, bool]] = field(default_factory=Counter)  # a condition's place and value; an empty loop's
     previews: list[Step] = field(default_factory=list)
     written: str = ""  # the program that it was compiled from
+    native: dict[str, Any] = field(default_factory=dict)  # the `ids` and `reasoning` that a server gave its calls
 
     @property
     def ok(self) -> bool:
@@ -111,10 +112,12 @@ class Run:
     def details(self) -> dict[str, Any]:
         """For saving: what it holds beside its calls, steps and outputs."""
         unmet = [[place, held, times] for (place, held), times in self.unmet.items()]
-        return {"maps": sorted(self.maps), "shown": self.shown, "unmet": unmet, "written": self.written}
+        details = {"maps": sorted(self.maps), "shown": self.shown, "unmet": unmet, "written": self.written}
+        return details | ({"native": self.native} if self.native else {})
 
     def with_details(self, saved: Mapping[str, Any]) -> "Run":
         self.maps, self.written = set(saved["maps"]), saved["written"]
+        self.native = dict(saved.get("native", {}))
         self.shown = [(place, value) for place, value in saved["shown"]]
         self.unmet = Counter({(place, held): times for place, held, times in saved["unmet"]})
         return self

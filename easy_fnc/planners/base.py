@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Protocol
 from easy_fnc.backends import Backend, Completion, Message, OnText, Prompt
 from easy_fnc.common import tracing
 from easy_fnc.errors import BackendError, ContextError
+from easy_fnc.json_data.images import images_in
+from easy_fnc.json_data.values import shorten
 from easy_fnc.limits import Limits, variable
 from easy_fnc.parsing import Reply
 from easy_fnc.planners.output import Output
@@ -21,6 +23,9 @@ __all__ = ["Draft", "Model", "Planner", "Prompter", "Situation", "TurnContext", 
 
 # Any penalty would punish the very names and values that a call must copy, and some models ship with one.
 GREEDY = {"temperature": 0, "repeat_penalty": 1.0, "presence_penalty": 0, "frequency_penalty": 0}
+
+_RECAP_CHARS = 240
+_MOST_IMAGES = 4
 
 Until = Callable[[str], bool]
 
@@ -48,6 +53,7 @@ class TurnContext:
     check: Callable[[], None] = _nothing  # raises once the turn has been called off
     report: Callable[[str], Any] = _nothing  # hears what the model is busy with
     is_reviewed: bool = True  # if not, requests get no notes either
+    forgotten: list[Turn] = field(default_factory=list)  # of which only a short record is shown
     withdrawn: tuple[str, list[str]] | None = None  # an answer that the review sent back, and why
 
     def noted(self, turn: Turn, say: Callable[..., str]) -> str:
@@ -56,6 +62,22 @@ class TurnContext:
         if notes and turn is self.turn:
             turn.why["notes"] = list(notes)
         return say("noted", turn.request, notes) if notes else turn.request
+
+    def recap(self, say: Callable[..., str]) -> str:
+        """The requests and receipts of the turns that no longer fit; of very many, the latest."""
+        entries: list[dict[str, str]] = []
+        room = self.result_chars
+        for turn in reversed(self.forgotten):
+            entry = {"request": shorten(turn.request, _RECAP_CHARS), "receipt": shorten(turn.receipt, _RECAP_CHARS)}
+            if (room := room - sum(map(len, entry.values()))) < 0:
+                break
+            entries.insert(0, entry)
+        return say("recap", entries, len(self.forgotten) - len(entries)) if entries else ""
+
+    def images(self) -> list[bytes]:
+        """The latest that this turn's functions gave."""
+        found = [image for step in self.turn.steps[-20:] if step.ok for image in images_in(step.result)]
+        return found[-_MOST_IMAGES:]
 
     @staticmethod
     def taught(turn: Turn, say: Callable[..., str]) -> str:
@@ -72,6 +94,7 @@ class Draft(Reply):
     asks: bool = False
     streamed: bool = False
     is_by_code: bool = False  # its text says only what code knows
+    native: dict[str, Any] = field(default_factory=dict)  # as in a Run
 
 
 class Planner(Protocol):
@@ -99,6 +122,12 @@ class Prompter:
     prompt_tokens: int = 0  # in all, so far
     generated_tokens: int = 0
     situation: TurnContext | None = None  # whose turn is charged for each request
+    may_forget: bool = False  # there are old turns that can be left out
+
+    @property
+    def context(self) -> int:
+        given = self.options.get("num_ctx", self.template.settings.options.get("num_ctx"))
+        return given if isinstance(given, int) and given > 0 else self.backend.info.context
 
     def generate(self, on_text: OnText | None = None, until: Until | None = None, **parts: Any) -> Completion:
         """The reply is stopped once `until` holds for it."""
@@ -109,15 +138,18 @@ class Prompter:
         prompt, situation, started = Prompt(options=options, **parts), self.situation, time.perf_counter()
         if situation:
             situation.check()
-        with tracing.model_span(self.backend.info.name) as report:
+        if self.may_forget and _least_tokens(prompt) > self.context - min(prompt.max_tokens, self.context // 8):
+            raise ContextError("The conversation has outgrown the context.")  # not every server would say so
+        with tracing.model_span(self.backend.info.name, getattr(self.backend, "host", "")) as report:
             reply = (
                 _stopped_early(self.backend, prompt, on_text, until)
                 if until
                 else self.backend.generate(prompt, on_text)
             )
-            report(
-                {"gen_ai.usage.input_tokens": reply.prompt_tokens, "gen_ai.usage.output_tokens": reply.generated_tokens}
-            )
+            used = {"input_tokens": reply.prompt_tokens, "output_tokens": reply.generated_tokens}
+            report({f"gen_ai.usage.{name}": count for name, count in used.items() if count})
+            ending = "length" if reply.cut else "tool_calls" if reply.tool_calls else "stop"
+            report({"gen_ai.response.finish_reasons": [ending]})
         self.prompt_tokens += reply.prompt_tokens
         self.generated_tokens += reply.generated_tokens
         if situation:
@@ -127,7 +159,7 @@ class Prompter:
     def whole(self, on_text: OnText | None = None, **parts: Any) -> Completion:
         """Like `generate`, but a reply that is empty or was cut by length is an error."""
         completion = self.generate(on_text, **parts)
-        if completion.cut and completion.prompt_tokens + completion.generated_tokens >= self.backend.info.context:
+        if completion.cut and completion.prompt_tokens + completion.generated_tokens >= self.context:
             raise (BackendError if on_text and completion.text else ContextError)(
                 "The model's context filled up and cut its reply off. Start afresh with /clear, offer fewer "
                 f"functions, or raise {variable('context_tokens')}."
@@ -143,6 +175,11 @@ class Prompter:
                 "reply. Ask again, or try another --template; `easy-fnc doctor` finds what suits the model."
             )
         return completion
+
+
+def _least_tokens(prompt: Prompt) -> int:
+    """An estimate that errs low."""
+    return (sum(len(message["content"]) for message in prompt.messages) + len(str(prompt.tools))) // 4
 
 
 class _Enough(Exception):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from easy_fnc.backends import Completion, Message, OnText
-from easy_fnc.errors import ParseError
+from easy_fnc.errors import FaultyCall, ParseError
 from easy_fnc.json_data.values import jsonable, shorten, to_json
 from easy_fnc.parsing import parse_reply
 from easy_fnc.parsing.program_text import calls_a_function
@@ -41,7 +41,10 @@ class OneReplyPlanner:
         parts = self._constraint(situation)
         may_be_answer = "schema" not in parts and (self.settings.native or situation.turn.runs)
         stream = ProseOnly(on_text) if may_be_answer and on_text else None
-        draft = self._read(self.model.whole(stream, messages=self.messages(situation), **parts), situation)
+        try:
+            draft = self._read(self.model.whole(stream, messages=self.messages(situation), **parts), situation)
+        except FaultyCall as slip:
+            return Draft(written="...", problems=[str(slip).removesuffix(" Ask again.")])
         if not draft.calls and not draft.problems:
             code = "".join(re.findall(r"(?s)```(.*?)```", draft.text))
             if calls_a_function(code, situation.toolbox) and not situation.rejected:
@@ -94,13 +97,17 @@ class OneReplyPlanner:
         if not self.settings.chains and not draft.program and not any(call.output for call in calls):
             calls = [replace(call, params=escape(call.params)) for call in calls]
         thoughts = "\n".join(filter(None, [completion.thinking.strip(), draft.thoughts]))
-        return Draft(calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program))
+        native = {"ids": completion.call_ids, "reasoning": completion.thinking} if completion.tool_calls else {}
+        return Draft(
+            calls, restore(draft.text), restore(thoughts), written, program=restore(draft.program), native=native
+        )
 
     def opening(self, situation: TurnContext) -> list[Message]:
         *history, turn = (
             Turn(each.request, "...", at=each.at, why=each.why) for each in (*situation.history, situation.turn)
         )
-        return self.messages(replace(situation, turn=turn, history=history, rejected=[], withdrawn=None, output=None))
+        blind = replace(situation, turn=turn, history=history, forgotten=[])
+        return self.messages(replace(blind, rejected=[], withdrawn=None, output=None))
 
     def messages(self, situation: TurnContext, is_last: bool = False) -> list[Message]:
         """With `is_last`, the model is asked for its answer and for no more calls."""
@@ -108,7 +115,7 @@ class OneReplyPlanner:
         clock = self.settings.clock or ("request" if situation.is_time_given else None)
         times = [say("time", text) if text and clock else "" for text in times_to_tell(turns)]
         system = [self.template.system(defuse(box.easyfnc()), defuse(box.openai())) if box else ""]
-        system.append(defuse(situation.instructions))
+        system += defuse([situation.instructions, situation.recap(say)])
         if clock == "system" and any(times):
             first = next(at for at, text in enumerate(times) if text)
             system.append(times[first])
@@ -120,6 +127,9 @@ class OneReplyPlanner:
             messages += self._turn(turn, time, situation, len(messages))
             if turn is not situation.turn:
                 messages.append({"role": "assistant", "content": say("answer", defuse(turn.answer))})
+        if self.model.backend.info.vision and (images := situation.images()):
+            messages += [{"role": "user", "content": say("images_follow")}] if messages[-1]["role"] == "tool" else []
+            messages[-1]["images"] = images
         for written, problems in situation.rejected:
             messages.append({"role": "assistant", "content": shorten(written, 2 * situation.result_chars)})
             messages.append({"role": "user", "content": say("rejected", defuse(problems[:20]))})
@@ -170,9 +180,15 @@ class OneReplyPlanner:
 
 
 def _native_run(run: Run, limit: int, serial: int, request: str) -> list[Message]:
-    steps = {f"call_{serial}_{at}": step for at, step in enumerate(run.steps) if step.name != EXPRESSION}
+    made = [step for step in run.steps if step.name != EXPRESSION]
+    ids = list(run.native.get("ids", ()))
+    if len(set(filter(None, ids))) != len(made):
+        ids = [f"c{serial:04x}{at:04x}" for at in range(len(made))]  # Mistral's templates take only nine characters
+    steps = dict(zip(ids, made, strict=False))
     calls = [{"id": key, "name": s.name, "arguments": defuse(jsonable(s.params))} for key, s in steps.items()]
     messages: list[Message] = [{"role": "assistant", "content": "", "tool_calls": calls}] if calls else []
+    if calls and run.native.get("reasoning"):
+        messages[0]["reasoning"] = run.native["reasoning"]
     for key, step in steps.items():
         content = result_text(step, limit, request) if step.ok else shown({"error": step.error}, limit)
         messages.append({"role": "tool", "content": content, "tool_call_id": key, "name": step.name})

@@ -178,7 +178,7 @@ class PlanSupervisor:
         if situation.offered is None:
             requests = [turn.request for turn in (*conversation.remembered[-1:], situation.turn)]
             planner = self._planner()
-            context = self.model.backend.info.context
+            context = self.model.context
             situation.offered = nearest_tools(
                 situation.toolbox, requests, context, planner.nearest, planner.most_functions
             )
@@ -190,13 +190,19 @@ class PlanSupervisor:
                     f"The model is shown the {len(situation.offered)} of {len(situation.toolbox)} functions "
                     f"nearest to the request: {', '.join(situation.offered.names)}."
                 )
+        has_recap = True
         while True:
+            self.model.may_forget = bool(conversation.remembered) and not self.model.backend.info.scripted
+            seen = replace(situation, toolbox=situation.offered, history=conversation.remembered)
             try:
-                return ask(replace(situation, toolbox=situation.offered, history=conversation.remembered))
+                return ask(replace(seen, forgotten=conversation.turns[: conversation.forgotten * has_recap]))
             except ContextError:
                 if remembered := len(conversation.remembered):
+                    if not conversation.forgotten:
+                        listener.notice("The context is full: of the oldest turns, only requests and receipts stay.")
                     conversation.forgotten += (remembered + 1) // 2
-                    listener.notice(f"The context is full: the {conversation.forgotten} oldest turn(s) are left out.")
+                elif has_recap and conversation.forgotten:
+                    has_recap = False
                 elif situation.turn.runs and situation.result_chars > _SHORTEST_RESULT:
                     situation.result_chars //= 3
                     listener.notice("The context is full: the model is shown less of each result.")

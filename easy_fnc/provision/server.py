@@ -15,7 +15,7 @@ from typing import Any
 import httpx
 
 from easy_fnc.common.addresses import is_loopback
-from easy_fnc.common.files import cache_dir
+from easy_fnc.common.files import cache_dir, read_secret
 from easy_fnc.errors import SetupError
 from easy_fnc.provision.leases import Lease, hold, leases, new_lease
 from easy_fnc.provision.setup import DownloadDialog, size_text
@@ -80,9 +80,15 @@ def stop_lingering() -> list[str]:
 def _answers(url: str) -> bool:
     try:
         remote = not is_loopback(httpx.URL(url).host)
-        return httpx.get(f"{url.rstrip('/')}/api/version", timeout=5, trust_env=remote).is_success
+        headers = {"Authorization": f"Bearer {key}"} if (key := read_secret("OLLAMA_API_KEY")) else {}
+        reply = httpx.get(f"{url.rstrip('/')}/api/version", headers=headers, timeout=5, trust_env=remote)
     except httpx.HTTPError:
         return False
+    if reply.status_code == 401:
+        raise SetupError(
+            f"Ollama at {httpx.URL(url).copy_with(userinfo=b'')} wants a key. Set or check OLLAMA_API_KEY."
+        )
+    return reply.is_success
 
 
 def _free_port(port: int) -> int:
@@ -97,7 +103,7 @@ def _free_port(port: int) -> int:
 def _start(program: str, port: int, models: Path | None, lease: Lease | None = None) -> str:
     url, log = f"http://127.0.0.1:{port}", cache_dir() / "ollama.log"
     # Pruning at start-up would delete the half-finished download of another easy_fnc.
-    environment = {**os.environ, "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NOPRUNE": "1"}
+    environment = {"OLLAMA_KEEP_ALIVE": "30m", **os.environ, "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NOPRUNE": "1"}
     if models:
         environment = {"OLLAMA_MODELS": str(models), "OLLAMA_NO_CLOUD": "1", **environment}
         if not any((cache_dir() / "ollama/conda-meta").glob("ollama-*-cuda*.json")):

@@ -1,6 +1,7 @@
 """Turns, the conversation that holds them, and the listener that follows one as it happens."""
 
 import inspect
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import ContextVar
@@ -96,6 +97,7 @@ class Conversation:
     turns: list[Turn] = field(default_factory=list)
     forgotten: int = 0  # how many of the oldest turns no longer fit the prompt
     quotes_results: bool = False  # its answers may hold results, though their calls are not known
+    id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False, repr=False)  # for traces
 
     @property
     def remembered(self) -> list[Turn]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -20,6 +20,8 @@ from easy_fnc.server.guard import admit, read_body
 from easy_fnc.server.request import ChatRequest, Refusal, validated
 from easy_fnc.server.responses import ResponsesRequest, ResponseWriter
 from easy_fnc.server.service import Service
+
+_KEEP_ALIVE = 5  # seconds; proxies cut a connection that is silent for long
 
 Event = str | dict[str, Any] | Refusal  # a piece of the answer; then the whole response, or the failure
 Writer = ChatWriter | ResponseWriter
@@ -74,22 +76,25 @@ class _Api:
     async def _answer(self, request: Request, chat: ChatRequest, writer: Writer) -> Response:
         if not self.room:
             raise Refusal("The queue is full. Try again shortly, or raise --queue.", 429, "queue_full")
-        exchange, events = self._start(chat)
+        leave, events = self._start(chat)
         # The status waits for the first event, so that an early failure gets its own.
         first, left = asyncio.ensure_future(events.get()), asyncio.ensure_future(request.receive())
-        await asyncio.wait([first, left], return_when=asyncio.FIRST_COMPLETED)
-        left.cancel()
-        if not first.done():
-            first.cancel()
-            exchange.cancelled.set()
-            raise ClientDisconnect
+        patience = _KEEP_ALIVE if chat.stream else None
+        await asyncio.wait([first, left], timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+        has_left = not left.cancel()
+        if first.cancel():
+            if has_left:
+                leave()
+                raise ClientDisconnect
+            return StreamingResponse(_stream(leave, writer, None, events), media_type="text/event-stream")
         if isinstance(event := first.result(), Refusal):
             raise event
         if not chat.stream and isinstance(event, dict):
             return _json(writer.whole(event))
-        return StreamingResponse(_stream(exchange, writer, event, events), media_type="text/event-stream")
+        return StreamingResponse(_stream(leave, writer, event, events), media_type="text/event-stream")
 
-    def _start(self, chat: ChatRequest) -> tuple[Exchange, "asyncio.Queue[Event]"]:
+    def _start(self, chat: ChatRequest) -> tuple[Callable[[], None], "asyncio.Queue[Event]"]:
+        """Gives what to call when the client has left, and the events."""
         loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
 
         def deliver(event: Event) -> None:
@@ -107,25 +112,34 @@ class _Api:
             except Refusal as refusal:
                 send(refusal)
 
+        def leave() -> None:
+            exchange.cancelled.set()
+            self.room += not job.cancelled() and job.cancel()
+
         exchange = Exchange(chat, self.service.backend, send)
         self.room -= 1
-        self.pool.submit(work)
-        return exchange, events
+        job = self.pool.submit(work)
+        return leave, events
 
 
 async def _stream(
-    exchange: Exchange, writer: Writer, event: Event, events: "asyncio.Queue[Event]"
+    leave: Callable[[], None], writer: Writer, event: Event | None, events: "asyncio.Queue[Event]"
 ) -> AsyncIterator[str]:
+    coming: asyncio.Future[Event] | None = None
     try:
         yield _sent(writer.opening())
-        while isinstance(event, str):
-            yield _sent(writer.piece(event))
-            event = await events.get()
+        while event is None or isinstance(event, str):
+            yield ": still working\n\n" if event is None else _sent(writer.piece(event))
+            coming = coming or asyncio.ensure_future(events.get())
+            await asyncio.wait([coming], timeout=_KEEP_ALIVE)
+            event, coming = (coming.result(), None) if coming.done() else (None, coming)
         yield _sent(writer.failure(event) if isinstance(event, Refusal) else writer.ending(event))
         if isinstance(writer, ChatWriter):
             yield "data: [DONE]\n\n"
     finally:
-        exchange.cancelled.set()
+        leave()
+        if coming:
+            coming.cancel()
 
 
 def _sent(bodies: Iterable[dict[str, Any]]) -> str:

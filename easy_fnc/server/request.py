@@ -56,6 +56,19 @@ class ChatRequest(BaseModel):
     def _unlimited(cls, given: Any) -> Any:
         return None if given == -1 else given  # as llama-server and LM Studio take it
 
+    @field_validator("response_format")
+    @classmethod
+    def _with_a_valid_schema(cls, wanted: Any) -> Any:
+        from jsonschema import Draft202012Validator, FormatChecker, SchemaError
+
+        named = (wanted or {}).get("json_schema")
+        try:
+            schema = named.get("schema") if isinstance(named, dict) else None
+            Draft202012Validator.check_schema({} if schema is None else schema, format_checker=FormatChecker(()))
+        except SchemaError as cause:
+            raise ValueError(f"its schema is not valid JSON Schema ({cause.message[:200]})") from None
+        return wanted
+
     @classmethod
     def read(cls, body: bytes) -> "ChatRequest":
         return validated(cls, body)

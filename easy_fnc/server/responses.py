@@ -27,19 +27,32 @@ class ResponsesRequest(BaseModel):
     previous_response_id: str | None = None
     conversation: Any = None
 
+    @property
+    def functions(self) -> dict[str, tuple[str, Json]]:
+        """Each tool with its namespace, if it is in one, by the name that the model knows it under."""
+        found = {}
+        for at, tool in enumerate(self.tools or []):
+            space = str(tool.get("name")) if tool.get("type") == "namespace" else ""
+            for inner in tool["tools"] if space and isinstance(tool.get("tools"), list) else [tool]:
+                member = inner if isinstance(inner, dict) else {}
+                if (name := _in_namespace(space, member.get("name", at))) in found:
+                    raise Refusal(f"Two tools are named {name!r}. Rename one.", param="tools")
+                found[name] = space, member
+        return found
+
     def as_chat(self) -> ChatRequest:
         if self.previous_response_id or self.conversation:
             param = "conversation" if self.conversation else "previous_response_id"
             raise Refusal(
                 f"This server stores no responses. Send the whole history as input, without {param}.", param=param
             )
-        if other := next((tool for tool in self.tools or [] if tool.get("type") != "function"), None):
+        functions = [tool | {"name": name} if "name" in tool else tool for name, (_, tool) in self.functions.items()]
+        if other := next((tool for tool in functions if tool.get("type") != "function"), None):
             raise Refusal(f"Tools of the type {other.get('type')!r} are not supported. Send functions.", param="tools")
         wanted = (self.text or {}).get("format")
-        same = self.model_dump(
-            include={"tools", "tool_choice", "parallel_tool_calls", "stream", "temperature", "top_p"}
-        )
+        same = self.model_dump(include={"tool_choice", "parallel_tool_calls", "stream", "temperature", "top_p"})
         respelt = {
+            "tools": functions or None,
             "messages": self._messages(),
             "max_tokens": self.max_output_tokens,
             "response_format": {"type": wanted.get("type"), "json_schema": wanted}
@@ -55,7 +68,8 @@ class ResponsesRequest(BaseModel):
             if kind == "function_call":
                 if not messages or "tool_calls" not in messages[-1]:
                     messages.append({"role": "assistant", "tool_calls": []})
-                messages[-1]["tool_calls"].append({"id": item.get("call_id"), "function": item})
+                named = {"name": _in_namespace(item["namespace"], item.get("name"))} if item.get("namespace") else {}
+                messages[-1]["tool_calls"].append({"id": item.get("call_id"), "function": item | named})
             elif kind == "function_call_output":
                 messages.append({"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")})
             elif kind == "message":
@@ -70,6 +84,7 @@ class ResponseWriter:
 
     def __init__(self, request: ResponsesRequest, model: str) -> None:
         self._message_id, self._sent, self._text = f"msg_{secrets.token_hex(12)}", 0, ""
+        self._functions = request.functions
         self._head = {
             "id": f"resp_{secrets.token_hex(12)}",
             "object": "response",
@@ -87,7 +102,9 @@ class ResponseWriter:
         output = [self._message(text)] if (text := self._text or choice["message"]["content"]) else []
         for call in choice["message"].get("tool_calls", []):
             ids = {"id": call["id"].replace("call_", "fc_"), "call_id": call["id"]}
-            output.append({"type": "function_call", **ids, **call["function"], "status": "completed"})
+            space, tool = self._functions.get(call["function"]["name"], ("", {}))
+            ids |= {**call["function"], **({"namespace": space, "name": tool["name"]} if space else {})}
+            output.append({"type": "function_call", **ids, "status": "completed"})
         is_cut = choice["finish_reason"] == "length"
         return self._head | {
             "status": "incomplete" if is_cut else "completed",
@@ -154,6 +171,10 @@ class ResponseWriter:
     def _event(self, kind: str, **facts: Any) -> Json:
         self._sent += 1
         return {"type": f"response.{kind}", "sequence_number": self._sent - 1, **facts}
+
+
+def _in_namespace(space: str, name: Any) -> str:
+    return f"{space}__{name}" if space else str(name)
 
 
 def _part(text: str) -> Json:

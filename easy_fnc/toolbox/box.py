@@ -1,6 +1,6 @@
 """The toolbox: every tool that a model is offered."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,25 @@ class Toolbox:
 
     def __init__(self, functions: Iterable[Any] = ()) -> None:
         self._tools: dict[str, Tool] = {}
-        entries = list(_flatten(functions))
+        given = list(functions)
+        entries, live = list(_flatten(given)), [box for box in given if isinstance(box, Toolbox) and box._newer]
+        self._newer: Callable[[], Toolbox | None] | None = None  # for tools that their servers may change
+        if live:
+            self._follow(live, lambda: Toolbox(each.current() if isinstance(each, Toolbox) else each for each in given))
         for entry in {id(entry): entry for entry in entries}.values():
             tool = entry if isinstance(entry, Tool) else tool_from_function(entry)
             if other := self._tools.get(tool.name):
                 raise ToolboxError(f"Two tools are named {tool.name!r}: {other.source} and {tool.source}. Rename one.")
             self._tools[tool.name] = tool
+
+    def current(self) -> "Toolbox":
+        """Itself; or a new one, made in the same way, if an MCP server has changed its tools."""
+        return (self._newer and self._newer()) or self
+
+    def _follow(self, sources: list["Toolbox"], remake: Callable[[], "Toolbox"]) -> "Toolbox":
+        if any(source._newer for source in sources):
+            self._newer = lambda: remake() if any(source.current() is not source for source in sources) else None
+        return self
 
     @classmethod
     def from_file(cls, path: StrPath) -> "Toolbox":
@@ -56,26 +69,36 @@ class Toolbox:
 
         A tool gets its server's name in front if another tool there, or one in `taken`, has its name.
         """
-        from easy_fnc.toolbox.mcp_servers import mcp_tools
+        from easy_fnc.toolbox.mcp_servers import McpServers
 
-        return cls(mcp_tools(Path(path), taken))
+        def listed() -> Toolbox:
+            seen, box = servers.changes(), cls(servers.tools())
+            box._newer = lambda: listed() if servers.changes() != seen else None
+            return box
+
+        servers = McpServers(Path(path), taken)
+        return listed()
 
     def only(self, *patterns: str) -> "Toolbox":
         """A new toolbox with the functions that match any of the patterns, such as "git_*"."""
         names = choosing.matching(list(self), patterns)
-        return Toolbox(tool for tool in self if tool.name in names)
+        return Toolbox(tool for tool in self if tool.name in names)._follow(
+            [self], lambda: self.current().only(*patterns)
+        )
 
     def without(self, *patterns: str) -> "Toolbox":
         names = choosing.matching(list(self), patterns)
-        return Toolbox(tool for tool in self if tool.name not in names)
+        kept = Toolbox(tool for tool in self if tool.name not in names)
+        return kept._follow([self], lambda: self.current().without(*patterns))
 
     def prefixed(self, prefix: str) -> "Toolbox":
         """With "git", status becomes git_status."""
-        return Toolbox(choosing.prefixed(tool, prefix) for tool in self)
+        renamed = Toolbox(choosing.prefixed(tool, prefix) for tool in self)
+        return renamed._follow([self], lambda: self.current().prefixed(prefix))
 
     def bind(self, /, **values: Any) -> "Toolbox":
         """Fix these arguments wherever a function takes them. The model neither sees them nor can set them."""
-        return Toolbox(choosing.bound(list(self), values))
+        return Toolbox(choosing.bound(list(self), values))._follow([self], lambda: self.current().bind(**values))
 
     def easyfnc(self) -> list[dict[str, Any]]:
         return [easyfnc_entry(tool) for tool in self]

@@ -56,7 +56,7 @@ class TurnLoop:
         for earlier in self.conversation.turns[-1:]:
             earlier.model_calls = []
         try:
-            with tracing.turn_span(self.planning.model.backend.info.name):
+            with tracing.turn_span(self.planning.model.backend.info.name, self.conversation.id):
                 try:
                     turn.answer = await self._work()
                 except Paused as pause:
@@ -165,7 +165,7 @@ class TurnLoop:
             limits=self.planning.model.limits,
         )
         run = interpreter.run
-        run.written, situation.withdrawn = draft.program, None
+        run.written, run.native, situation.withdrawn = draft.program, draft.native, None
         runs = [earlier for each in turns for earlier in each.runs]
         is_blind = not self.conversation.quotes_results and all(step.status in _UNRUN for r in runs for step in r.steps)
         if standing.trusted is None:

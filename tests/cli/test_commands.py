@@ -12,7 +12,7 @@ from rich.console import Console
 from support import ROOT, call, cli, command, fake_ollama, free_port
 
 from easy_fnc import Approval
-from easy_fnc.cli import display
+from easy_fnc.cli import approving, display
 from easy_fnc.provision import best_setting
 from easy_fnc.terminal import Screen
 
@@ -251,14 +251,14 @@ def test_a_program_is_saved_and_replayed_and_last_shows_its_prompts():
 def test_a_refusal_is_printed_once():
     with fake_ollama([call("delete_file", path="a")]) as (model, _):
         done = cli("ask", "Delete a", *model)
-    assert (done.stdout + done.stderr).count("not approved") == 1
+    assert (done.stdout + done.stderr).count("nobody can be asked") == 1
 
 
 def test_always_approves_the_function_from_then_on(monkeypatch):
     replies = iter(["a", "n"])
-    monkeypatch.setattr(display, "is_interactive", lambda: True)
+    monkeypatch.setattr(approving, "is_interactive", lambda: True)
     screen = Screen(shown := io.StringIO())
-    screen.ask = lambda question: next(replies)
+    screen.ask_as_typed = lambda question: next(replies)
     approve = display.approver(screen, [])
     questions = [Approval(name, {"bill_id": 4}, labels={"4": "Gas, 27.95"}) for name in ("pay", "pay", "void")]
     assert list(map(approve, questions)) == [True, True, False]

@@ -39,10 +39,13 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
 
 def _words(sheet: Sheet, on_text: OnText | None, is_brief: bool) -> str:
     """After a first paragraph about data, the model goes on to remarks of its own."""
+    images = sheet.situation.images() if sheet.model.backend.info.vision else []
     reply = sheet.model.whole(
         on_text or (lambda piece: None),
         until=(lambda text: bool(_PARAGRAPH_END.search(text))) if is_brief else None,
-        messages=messages_for(sheet.model.template, sheet.situation, sheet.data(is_for_words=True), is_for_words=True),
+        messages=messages_for(
+            sheet.model.template, sheet.situation, sheet.data(is_for_words=True), is_for_words=True, images=images
+        ),
         prefill="Answer:",
         stop=("\nKind:", "\nRequest:", *("\n#", "\n```") * is_brief),
     )

@@ -1,7 +1,7 @@
 """The guided planner's messages. Each prompt extends the one before, so the server reads little that is new."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from easy_fnc.backends import Message
@@ -26,7 +26,7 @@ def message(role: str, content: str) -> Message:
 
 
 def messages_for(
-    template: Template, situation: TurnContext, data: str = "", is_for_words: bool = False
+    template: Template, situation: TurnContext, data: str = "", is_for_words: bool = False, images: Sequence[bytes] = ()
 ) -> list[Message]:
     """Up to the request, before which `data` stands. The examples come first, so one reading serves every toolbox."""
     say, turns = template.say, [*situation.history, situation.turn]
@@ -48,6 +48,8 @@ def messages_for(
                 message("assistant", head(turn.intent if turn.intent and turn.intent.kind else _shown_by(turn)))
             )
         functions, instructions = [], ""
+    if images:
+        messages[-1]["images"] = list(images)
     return messages
 
 

@@ -77,6 +77,7 @@ class Sheet:
                 run for run in looks[:-1] if not any(is_table(jsonable(v)) for v in run.outputs.values()) and run.steps
             ] + looks[-1:]
         parts = [part for turn in history for part in self._recalled(turn, is_last=turn is history[-1])]
+        parts[:0] = filter(None, [self.situation.recap(self.say)])
         parts += [self._shown(run, self.situation.result_chars // 2) for run in looks]
         for step in self.turn.changes[:20]:
             gave = "" if step.result is None else f" gave {shown(step.result, _RECALLED_CHARS)}"
