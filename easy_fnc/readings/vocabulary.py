@@ -23,7 +23,7 @@ _SPANS = ("second", "minute", "hour", "day", "week", "month", "year")
 _LANGUAGES = 40  # the most used; beyond them, more words are false friends than days
 _LONGEST_PHRASE = 4
 _SURELY_FOREIGN = 6  # letters; a shorter word of another language may as well be a name
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"  # compiled at first use, as that takes 10 ms
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _listed(text: str) -> Iterator[Phrase]:
             key = " ".join(fold(token[0]) for token in tokens[at : at + count])
             if key in known and (meaning := _meaning(key, language)):
                 yield Phrase(meaning, first.start(), last.end())
-    for run in (token for token in tokens if _UNSPACED.search(token[0])):
+    for run in (token for token in tokens if re.search(_UNSPACED, token[0])):
         for start in range(run.start(), run.end()):
             for end in range(start + 2, min(start + 5, run.end() + 1)):
                 if meanings := known.get(fold(text[start:end])):
