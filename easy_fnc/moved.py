@@ -1,4 +1,4 @@
-"""Modules that have moved can still be imported from where they were."""
+"""Modules and functions that have moved can still be imported from where they were."""
 
 import sys
 from importlib import import_module
@@ -8,6 +8,7 @@ _PACKAGES = {
     "json_data": ("schemas", "values"),
     "records": ("conversation", "history"),
 }
+_NAMES = {("json_data.schemas", "json_data.documents"): ("normalize", "follow")}  # from, and to
 
 
 def keep_earlier_paths() -> None:
@@ -15,3 +16,6 @@ def keep_earlier_paths() -> None:
         for name in names:
             module = sys.modules[f"easy_fnc.{name}"] = import_module(f"easy_fnc.{package}.{name}")
             setattr(sys.modules["easy_fnc"], name, module)
+    for (old, new), moved in _NAMES.items():
+        for name in moved:
+            setattr(import_module(f"easy_fnc.{old}"), name, getattr(import_module(f"easy_fnc.{new}"), name))

@@ -160,3 +160,12 @@ def _respell(schema: Schema) -> None:
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
             schema[exclusive] = schema.pop(bound)
+
+
+def normalize(schema: Any, root: Any = None) -> Schema:
+    """Standard JSON schema with `$ref` inlined. A recursive or huge type is cut off, and allows more there."""
+    return Document(schema if root is None else root).inlined(schema)
+
+
+def follow(root: Any, pointer: str) -> Any:
+    return Document(root).target(pointer)

@@ -26,19 +26,6 @@ def merged(first: Schema, second: Schema) -> Schema:
     return both
 
 
-def normalize(schema: Any, root: Any = None) -> Schema:
-    """Standard JSON schema with `$ref` inlined. A recursive or huge type is cut off, and allows more there."""
-    from easy_fnc.json_data.documents import Document
-
-    return Document(schema if root is None else root).inlined(schema)
-
-
-def follow(root: Any, pointer: str) -> Any:
-    from easy_fnc.json_data.documents import Document
-
-    return Document(root).target(pointer)
-
-
 def from_type_name(name: str) -> Schema:
     """The schema of a name such as `list[str] | None`. An unknown name allows anything."""
     parts, depth = [""], 0

@@ -13,7 +13,8 @@ import typing_extensions
 from pydantic import ConfigDict, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
-from easy_fnc.json_data.schemas import Schema, normalize
+from easy_fnc.json_data.documents import normalize
+from easy_fnc.json_data.schemas import Schema
 
 
 class _AnythingElse(GenerateJsonSchema):

@@ -72,8 +72,8 @@ class Toolbox:
         from easy_fnc.toolbox.mcp_servers import McpServers
 
         def listed() -> Toolbox:
-            seen, box = servers.changes(), cls(servers.tools())
-            box._newer = lambda: listed() if servers.changes() != seen else None
+            seen, box = servers.listed(), cls(servers.tools())
+            box._newer = lambda: listed() if servers.listed() != seen else None
             return box
 
         servers = McpServers(Path(path), taken)

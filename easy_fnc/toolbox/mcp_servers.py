@@ -34,10 +34,15 @@ class McpServers:
     def __init__(self, path: Path, taken: Iterable[str] = ()) -> None:
         if not find_spec("mcp"):
             raise missing_extra("mcp")
-        self._taken, self._servers, failures = list(taken), dict[str, _Server](), list[ToolboxError]()
+        self._taken, self._servers, failures = (
+            list(taken),
+            dict[str, tuple[str, Entry, _Server]](),
+            list[ToolboxError](),
+        )
         for name, entry in read_config(path).items():
+            label = f"the MCP server {name!r} in {path}"
             try:
-                self._servers[name] = _Server(f"the MCP server {name!r} in {path}", entry)
+                self._servers[name] = label, entry, _Server(label, entry)
             except ToolboxError as error:
                 failures.append(error)
         if failures and not self._servers:
@@ -45,20 +50,20 @@ class McpServers:
         for failure in failures:
             warnings.warn(f"{failure} Its tools are left out.", stacklevel=3)
 
-    def changes(self) -> int:
-        """How often a server has said that its tools have changed."""
-        return sum(server.changes for server in self._servers.values())
+    def listed(self) -> list[Tool]:
+        """As the servers name them. They are other objects once a server has changed its list."""
+        return [tool for *_, server in self._servers.values() for tool in server.tools]
 
     def tools(self) -> list[Tool]:
-        return choosing.distinct({name: _chosen(server) for name, server in self._servers.items()}, self._taken)
+        chosen = {name: _chosen(label, entry, server.tools) for name, (label, entry, server) in self._servers.items()}
+        return choosing.distinct(chosen, self._taken)
 
 
 def mcp_tools(path: Path, taken: Iterable[str] = ()) -> list[Tool]:
     return McpServers(path, taken).tools()
 
 
-def _chosen(server: "_Server") -> list[Tool]:
-    tools, label, entry = server.tools(), server.label, server.entry
+def _chosen(label: str, entry: Entry, tools: list[Tool]) -> list[Tool]:
     try:
         names = choosing.matching(tools, entry.only or ["*"] * bool(tools)) - choosing.matching(tools, entry.without)
         tools = choosing.bound([tool for tool in tools if tool.name in names], entry.bind)
@@ -76,6 +81,7 @@ class _Server:
         self._tools = self._described(self._start())
         atexit.register(self.close)
 
+    @property
     def tools(self) -> list[Tool]:
         if self._listed_at != self.changes:
             with suppress(Exception):  # the next call finds out what has become of it

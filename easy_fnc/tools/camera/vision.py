@@ -12,7 +12,8 @@ from pydantic_core import from_json
 
 from easy_fnc.backends import Backend, Completion, Message, Prompt
 from easy_fnc.errors import CameraError, SetupError
-from easy_fnc.json_data.schemas import Schema, choices, fields, kinds, normalize, type_name
+from easy_fnc.json_data.documents import normalize
+from easy_fnc.json_data.schemas import Schema, choices, fields, kinds, type_name
 from easy_fnc.json_data.values import shorten, to_json
 from easy_fnc.limits import Limits
 from easy_fnc.planners.markup import defuse
