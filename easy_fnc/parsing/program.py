@@ -39,6 +39,8 @@ def compile_program(text: str, toolbox: Toolbox, known: Container[str] = ()) -> 
         line, problem = error.lineno or 1, f"it is not valid Python ({error.msg}). Correct it"
     except Unsupported as error:
         line, problem = compiler.line, str(error)
+    except ValueError:  # from writing an f-string back, before Python 3.12
+        line, problem = compiler.line, "the f-string is too intricate. Compute its parts on lines of their own"
     except RecursionError:
         line, problem = compiler.line, "it is nested too deeply. Split it over several lines"
     written = "".join(source.splitlines()[line - 1 : line]).strip()[:80]

@@ -125,3 +125,16 @@ def test_a_plan_of_format_2_runs():
     made = []
     run_plan(read_plan((DATA / "plan-2.json").read_text("utf-8"), "plan", Limits()), Toolbox(toolbox(made).values()))
     assert made == ["rows", ("send", 1), ("send", 3)]
+
+
+@pytest.mark.parametrize("source", ["f'{d[\"\x0b\"]}'.strip()", "max(f'{d[\"\x0b\"]}', key=len)"])
+def test_an_f_string_with_a_control_character_is_a_plan_or_a_clear_error(source):
+    def get_row() -> dict:
+        return {}
+
+    box = Toolbox([get_row])
+    try:
+        outcome = run_plan(parse_reply(f"```python\nd = get_row()\nx = {source}\n```", box).calls, box).failure.error
+    except EasyFncError as error:
+        outcome = str(error)
+    assert "f-string" in outcome or "no field" in outcome

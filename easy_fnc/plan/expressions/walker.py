@@ -60,7 +60,10 @@ def parse(source: str, mode: str) -> Any:
     """Raises a SyntaxError for any text that Python cannot read."""
     try:
         with warnings.catch_warnings(record=True):  # about escapes such as \d
-            return ast.parse(source, mode=mode)
+            tree = ast.parse(source, mode=mode)
+        if "{" in source and not source.replace("\n", "").isprintable():
+            ast.unparse(tree)  # before Python 3.12, an f-string with such a character cannot always be written back
+        return tree
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(str(error) or "it is nested too deeply") from None
 
