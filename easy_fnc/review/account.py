@@ -40,13 +40,19 @@ def account(turn: Turn, earlier: list[Turn], toolbox: Toolbox, say: Callable[...
 def findings(turn: Turn, say: Callable[..., str]) -> str:
     """The last thing that the turn found or worked out."""
     for run in reversed(turn.runs):
-        found = [value for _, value in run.shown] or [s.result for s in run.steps if s.ok and not s.effects][-1:]
+        found = [value for _, value in run.shown] or [_about(s) for s in run.steps if s.ok and not s.effects][-1:]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
             items = plain if isinstance(plain, list) and plain else [plain]
             lines = [shorten(_spoken_value("", item, Rows(())), 5 * _WIDEST) for item in items[:_MOST_LISTED]]
             return say("say_found", lines, len(items[_MOST_LISTED:]))
     return say("say_found", [], 0)
+
+
+def _about(step: Step) -> Any:
+    """A record, with the arguments that say what it is about."""
+    result = jsonable(step.result)
+    return jsonable(step.params) | result if isinstance(result, dict) else result
 
 
 def spoken(name: str, params: Mapping[str, Any], rows: Rows) -> str:

@@ -4,7 +4,7 @@ import re
 from calendar import day_name, month_name
 
 from easy_fnc.backends import OnText
-from easy_fnc.json_data.values import jsonable
+from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
@@ -12,7 +12,8 @@ from easy_fnc.planners.guided.prompt import messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.readings.text import is_among, language_of, words
+from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.text import is_among, language_of, telling_words, words
 from easy_fnc.review.account import account, findings
 from easy_fnc.review.answers import sentences
 from easy_fnc.toolbox.formats import tool_text
@@ -29,9 +30,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         parts.append(_words(sheet, stream, is_brief=False))
     elif not parts or turn.ok:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
-        parts.append(
-            text if text and not (_leaves_out(sheet, text) or _adds_a_name(sheet, text)) else findings(turn, sheet.say)
-        )
+        is_faulty = not text or any(fault(sheet, text) for fault in (_leaves_out, _says_nothing, _adds_a_name))
+        parts.append(findings(turn, sheet.say) if is_faulty else text)
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)
@@ -67,6 +67,16 @@ def _leaves_out(sheet: Sheet, text: str) -> bool:
     names = [Row(i).name if isinstance(i, dict) else i for i in items] if isinstance(items, list) else []
     are_named = {words(name)[0] in words(text) for name in names if isinstance(name, str) and words(name)}
     return are_named == {True, False}
+
+
+def _says_nothing(sheet: Sheet, text: str) -> bool:
+    """Whether it holds none of the news that a few plain results brought."""
+    results = [jsonable(step.result) for run in sheet.looks for step in run.steps if step.ok]
+    if any(run.shown for run in sheet.looks) or any(isinstance(result, list | bool) for result in results):
+        return False
+    news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))
+    is_told = any(is_among(word, words(text)) for word in news) or numbers_in(text) - numbers_in(sheet.request)
+    return bool(news) and not is_told
 
 
 def _adds_a_name(sheet: Sheet, text: str) -> bool:
