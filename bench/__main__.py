@@ -14,27 +14,16 @@ from typing import Any
 
 from bench import bfcl, nestful, overhead, peers, recording, report, review
 from bench.cache import Cached
+from bench.suites import SUITES
 from easy_fnc import Agent, Toolbox
 from easy_fnc.backends import Backend
-from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate, load_tasks
+from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, evaluate
 from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 from easy_fnc.provision.server import find_ollama
 
 HERE = Path("bench")
 OUT = HERE / "out"
-TASKS = {
-    "apps": "apps/tasks.jsonl",
-    "shapes": "real/shapes.jsonl",
-    "unseen": "unseen/tasks.jsonl",
-    "casual": "casual/tasks.jsonl",
-    "real": "real/tasks.jsonl",
-    "reported": "real/reported.jsonl",
-    "chains": "chains/tasks.jsonl",
-    "everyday": "chains/everyday.jsonl",
-    "held-out": "held_out/tasks.jsonl",
-    "practice": "practice/tasks.jsonl",
-}
 
 
 @cache
@@ -103,7 +92,7 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", *TASKS, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "review", "record"]
+    parts = ["compare", *SUITES, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "review", "record"]
     parser.add_argument("part", nargs="?", default="compare", choices=parts)
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
     parser.add_argument("--cached", action="store_true", help="reuse replies to the same prompts; times mean nothing")
@@ -113,12 +102,8 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="where NESTFUL's non-executable-glaive files are")
     options = parser.parse_args()
     OUT.mkdir(exist_ok=True)
-    listed = load_tasks(
-        HERE / "tasks" / TASKS.get(options.part, TASKS["unseen" if options.part == "compare" else "chains"])
-    )
-    toolboxes = list(dict.fromkeys(task.toolbox for task in listed))
-    # Each toolbox starts one task later, so that a part of the tasks still holds every kind.
-    tasks = [task for at, task in enumerate(listed) if (at + toolboxes.index(task.toolbox)) % options.every == 0]
+    suite = SUITES.get(options.part, SUITES["ventures" if options.part == "compare" else "chains"])
+    tasks = suite.tasks(options.every)
     if options.part == "compare":
         compare(tasks, options.only)
     elif options.part == "record":
@@ -136,6 +121,7 @@ def main() -> None:
             "nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent)
         )
     else:
+        print(f"== {suite.name}: {suite.about} ({'tuned on' if suite.tuned_on else 'not tuned on'})")
         planner = options.part if options.part == "one-reply" else options.planner
         run_product(tasks, planner, options.part if options.part in ("crowded", "untyped") else "")
 

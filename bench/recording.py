@@ -5,12 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from bench.cache import Cached
+from bench.suites import SUITES
 from easy_fnc import Agent, Backend, ModelInfo, Toolbox
-from easy_fnc.evaluation import AgentAttempts, Task, load_tasks, score
+from easy_fnc.evaluation import AgentAttempts, Task, score
 
-_HERE = Path(__file__).parent
-RECORDING = _HERE.parent / "tests/data/recorded-replies.jsonl"
-TASKS = load_tasks(_HERE / "tasks/apps/tasks.jsonl")
+RECORDING = Path(__file__).parents[1] / "tests/data/recorded-replies.jsonl"
+TASKS = SUITES["apps"].tasks()
 NOW = datetime(2026, 12, 26, 12)  # for the tasks that name no time
 STARTER = ModelInfo("smollm3", billions=3, schemas=True, logprobs=True)
 

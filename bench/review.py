@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
+from bench.suites import SUITES
 from easy_fnc import Agent, Completion, EasyFncError, ModelInfo, Prompt, Toolbox, Turn
 from easy_fnc.backends import OnText
-from easy_fnc.evaluation import Task, load_tasks
+from easy_fnc.evaluation import Task
 from easy_fnc.toolbox.names import is_identifier
 
-SUITES = [Path(__file__).with_name("tasks") / name for name in ("real", "apps")]
+WITH_PROGRAMS = [SUITES["household"], SUITES["apps"]]
 NOW = datetime(2026, 12, 7, 9)
 UNCATCHABLE = "another row of the table"
 
@@ -94,11 +94,11 @@ def _wrong_values(name: str, value: object, right: Turn, chance: random.Random) 
         yield "an invented address", f"{chance.choice(['info', 'admin', 'landlord'])}@{value.partition('@')[2]}"
 
 
-TASKS = {task.id: task for suite in SUITES for task in load_tasks(suite / "tasks.jsonl")}
+TASKS = {task.id: task for suite in WITH_PROGRAMS for task in suite.tasks()}
 PROGRAMS = {
     entry["id"]: entry["program"]
-    for suite in SUITES
-    for entry in map(json.loads, (suite / "programs.jsonl").read_bytes().splitlines())
+    for suite in WITH_PROGRAMS
+    for entry in map(json.loads, (suite.folder / "programs.jsonl").read_bytes().splitlines())
 }
 
 

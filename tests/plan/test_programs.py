@@ -11,8 +11,8 @@ from easy_fnc import Agent, EasyFncError, Limits, ScriptedBackend, Toolbox, pars
 from easy_fnc.evaluation import AgentAttempts, load_tasks, score
 from easy_fnc.parsing import read_plan
 
-TASKS = {task.id: task for task in load_tasks(ROOT / "bench/tasks/real/tasks.jsonl")}
-PROGRAMS = [json.loads(line) for line in (ROOT / "bench/tasks/real/programs.jsonl").read_bytes().splitlines()]
+TASKS = {task.id: task for task in load_tasks(ROOT / "bench/tasks/household/tasks.jsonl")}
+PROGRAMS = [json.loads(line) for line in (ROOT / "bench/tasks/household/programs.jsonl").read_bytes().splitlines()]
 
 
 def toolbox(made):

@@ -2,17 +2,13 @@ import functools
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
+from bench.suites import SUITES
 from easy_fnc import Toolbox, tool
-from easy_fnc.evaluation import load_tasks
 from easy_fnc.toolbox.effects import judge
 
 MARKED = {
-    task.toolbox: task.effects
-    for path in ROOT.glob("bench/tasks/[arc]*/*.jsonl")
-    if path.stem != "programs"
-    for task in load_tasks(path)
+    task.toolbox: task.effects for name in ("apps", "household", "services", "chains") for task in SUITES[name].tasks()
 }
 
 

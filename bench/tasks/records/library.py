@@ -1,4 +1,4 @@
-"""A lending library. Kept out of tuning: run it only to report."""
+"""A lending library."""
 
 from typing import Literal, TypedDict
 

@@ -1,4 +1,4 @@
-"""A greenhouse. Kept out of tuning: run it only to report."""
+"""A greenhouse."""
 
 from typing import TypedDict
 

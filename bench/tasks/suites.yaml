@@ -1,0 +1,39 @@
+# A suite is a folder with a tasks.jsonl. All tasks are model-written and model-labelled.
+# Set `tuned_on` as soon as anything is changed with one of a suite's failures in view.
+# `alias` is another name that `python -m bench` takes for it.
+apps:
+  about: "Three ordinary applications: SQLite and ids, dicts and names, pydantic and enums"
+  tuned_on: true
+household:
+  about: Chains, filters, picks, totals, conditions, follow-ups and other languages, in casual words
+  tuned_on: true
+  alias: real
+services:
+  about: The same kinds, on photos, bicycle rentals and a school
+  tuned_on: true
+  alias: casual
+ventures:
+  about: The same kinds, on a guesthouse, beehives and a podcast
+  tuned_on: false
+  alias: unseen
+shapes:
+  about: An effect that feeds another, "otherwise", a question beside a change, corrections
+  tuned_on: true
+reported:
+  about: Problems that people report with other tools
+  tuned_on: true
+chains:
+  about: Chains that name what they want
+  tuned_on: true
+paraphrases:
+  about: Paraphrases, and values to derive or ask for
+  tuned_on: true
+  alias: everyday
+records:
+  about: Chains of lookups by id, in a greenhouse and a library
+  tuned_on: false
+  alias: held-out
+workplaces:
+  about: Chains, talk and parallel calls, in a clinic, a server room and a kitchen
+  tuned_on: true
+  alias: practice
