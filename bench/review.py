@@ -95,11 +95,7 @@ def _wrong_values(name: str, value: object, right: Turn, chance: random.Random) 
 
 
 TASKS = {task.id: task for suite in WITH_PROGRAMS for task in suite.tasks()}
-PROGRAMS = {
-    entry["id"]: entry["program"]
-    for suite in WITH_PROGRAMS
-    for entry in map(json.loads, (suite.folder / "programs.jsonl").read_bytes().splitlines())
-}
+PROGRAMS = {name: program for suite in WITH_PROGRAMS for name, program in suite.programs().items()}
 
 
 def measure(seed: int = 0) -> tuple[Counter[str], Counter[str], list[str]]:

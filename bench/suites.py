@@ -1,5 +1,6 @@
 """The suites of tasks, as tasks/suites.yaml lists them."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,11 @@ class Suite:
         toolboxes = list(dict.fromkeys(task.toolbox for task in listed))
         # Each toolbox starts one task later, so that a part of the tasks still holds every kind.
         return [task for at, task in enumerate(listed) if (at + toolboxes.index(task.toolbox)) % every == 0]
+
+    def programs(self) -> dict[str, str]:
+        """A right program for each task, by its id. Only some suites have them."""
+        entries = map(json.loads, (self.folder / "programs.jsonl").read_bytes().splitlines())
+        return {entry["id"]: entry["program"] for entry in entries}
 
 
 _LISTED = [Suite(name, **facts) for name, facts in YAML(typ="safe").load(_FOLDER / "suites.yaml").items()]

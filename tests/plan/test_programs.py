@@ -5,14 +5,15 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, ROOT
+from support import DATA
 
+from bench.suites import SUITES
 from easy_fnc import Agent, EasyFncError, Limits, ScriptedBackend, Toolbox, parse_reply, run_plan
-from easy_fnc.evaluation import AgentAttempts, load_tasks, score
+from easy_fnc.evaluation import AgentAttempts, score
 from easy_fnc.parsing import read_plan
 
-TASKS = {task.id: task for task in load_tasks(ROOT / "bench/tasks/household/tasks.jsonl")}
-PROGRAMS = [json.loads(line) for line in (ROOT / "bench/tasks/household/programs.jsonl").read_bytes().splitlines()]
+TASKS = {task.id: task for task in SUITES["household"].tasks()}
+PROGRAMS = SUITES["household"].programs()
 
 
 def toolbox(made):
@@ -34,9 +35,9 @@ def run(program, **options):
     return run_plan(json.loads(as_json), box, **options), made
 
 
-@pytest.mark.parametrize("case", PROGRAMS, ids=lambda case: case["id"])
-def test_a_right_program_makes_the_calls_of_its_task(case):
-    task, backend = TASKS[case["id"]], ScriptedBackend([case["program"], "It is done."])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_right_program_makes_the_calls_of_its_task(name):
+    task, backend = TASKS[name], ScriptedBackend([PROGRAMS[name], "It is done."])
     outcome = AgentAttempts(lambda task: Agent(Toolbox.from_file(task.toolbox), backend, approve=lambda _: True))(task)
     outcome.answer = backend.prompts[-1].messages[-1]["content"]  # the value that was asked for must be shown
     assert score(task, outcome).problems == []
