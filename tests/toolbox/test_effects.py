@@ -8,7 +8,9 @@ from easy_fnc import Toolbox, tool
 from easy_fnc.toolbox.effects import judge
 
 MARKED = {
-    task.toolbox: task.effects for name in ("apps", "household", "services", "chains") for task in SUITES[name].tasks()
+    task.toolbox: task.effects
+    for name in ("apps", "household", "reported", "services", "chains")
+    for task in SUITES[name].tasks()
 }
 
 
