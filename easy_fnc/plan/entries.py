@@ -139,6 +139,12 @@ def calls_in(entries: Iterable[Call]) -> list[Call]:
     return [entry for entry in walk(entries) if not isinstance(entry, Computed)]
 
 
+def has_a_condition(entries: Iterable[Call]) -> bool:
+    """Whether it branches or filters anywhere."""
+    computed = (entry for entry in walk(entries) if isinstance(entry, Computed))
+    return any(isinstance(entry, If) or re.search(r"\sif\s", entry.source) for entry in computed)
+
+
 def written_out(call: Call) -> dict[str, Any]:
     """The arguments that hold no reference."""
     return {name: substitute(v, (), str) for name, v in call.params.items() if not any(references_in(v))}

@@ -43,6 +43,8 @@ class Intent:
     possible: list[str] = field(default_factory=list)  # changes that may be wanted, and need not be made
     rivals: dict[str, str] = field(default_factory=dict)  # for a change that was a close call, the other
     chances: dict[str, float] = field(default_factory=dict)  # how sure each choice was
+    condition: str = ""  # the words of the request that set one
+    guesses: dict[str, str] = field(default_factory=dict)  # for a change that only comes near an aim, that aim
 
 
 @dataclass

@@ -8,16 +8,18 @@ from typing import Protocol
 from easy_fnc.json_data.values import jsonable, shorten, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.consent import Doubt
-from easy_fnc.plan.entries import calls_in, walk
+from easy_fnc.plan.entries import calls_in, has_a_condition, walk
+from easy_fnc.plan.rows import Row
 from easy_fnc.readings.days import Day, as_date
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
+from easy_fnc.review.picks import Picks
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import in_words, noun_of
+from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
 
 _PLACEHOLDER = re.compile(
     r"\[[^\W\d][\w '’/-]{1,40}\](?!\()|<[^\W\d][\w '’-]{2,40}>|\{[^\W\d][^{}:\n]{0,40}\}"
@@ -63,8 +65,11 @@ class ChangeReview:
         if is_whole or any(value.kind == "day" and value.origin == "nowhere" for value in every):
             unused = Unused(self.turn, changes, every, self.origins, self.toolbox)
         days, doubts, contradicted = unused.days() if unused else [], list[Doubt](), set[str]()
+        picks = Picks(self.origins, [*self.turn.changes, *changes])
         for step, values in traced.items():
             doubts += self._of_intent(step)
+            for rows in filter(None, map(picks.rival_of, values)):
+                doubts.append(Doubt(self.say("doubt_row", *_told_apart(*rows)), step, is_for_the_user=True))
             for value in values:
                 day = _contradicted(value, days)
                 doubts += [Doubt(self._wrong_day(value, day), step)] if day else self._of_value(step, value, values)
@@ -85,6 +90,10 @@ class ChangeReview:
             yield Doubt(self.say("doubt_unasked", in_words(step.name)), step)
         elif rival := intent.rivals.get(step.name):
             yield Doubt(self.say("doubt_close", in_words(step.name), in_words(rival)), step, is_for_the_user=True)
+        elif aim := intent.guesses.get(step.name):
+            yield Doubt(self.say("doubt_guess", in_words(step.name), aim), step, is_for_the_user=True)
+        if intent.condition and not has_a_condition(self.turn.runs[-1].calls):
+            yield Doubt(self.say("doubt_condition", intent.condition), step, is_for_the_user=True)
 
     def _left_out(self) -> list[str]:
         plans = (run.calls for run in self.turn.runs if not run.is_doubted)
@@ -149,6 +158,15 @@ def settle(turn: Turn, witness: Witness) -> Intent:
         changes = list(dict.fromkeys([*(turn.intent.changes if turn.intent else []), *witness.wanted()]))
         turn.intent = Intent(changes, is_whole=True)
     return turn.intent
+
+
+def _told_apart(row: Row, other: Row) -> list[str]:
+    """By their names, with the first field in which they differ if those are the same."""
+    if row.name != other.name:
+        return [shorten(each.name or each.id or "", 60) for each in (row, other)]
+    keys = (key for key, value in row.fields.items() if value != other.fields[key] and not is_identifier(key))
+    key = next(keys, None)
+    return [shorten(f"{each.name} {_plain(each.fields[key]) if key else each.id}".strip(), 80) for each in (row, other)]
 
 
 def _noted(step: Step, value: Traced) -> dict[str, object]:

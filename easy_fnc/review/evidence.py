@@ -53,7 +53,7 @@ class Said(Text):
 
     def __init__(self, turns: list[Turn], instructions: str = "") -> None:
         super().__init__([instructions, *(text for turn in turns for text in (turn.request, *turn.edits))])
-        self._turns = turns
+        self._turns, self.requests = turns, [turn.request for turn in turns]
 
     @cached_property
     def today(self) -> date:

@@ -10,11 +10,12 @@ from typing import Any
 from easy_fnc.errors import LimitError
 from easy_fnc.limits import Limits
 from easy_fnc.plan import Call
-from easy_fnc.plan.entries import Computed, walk
+from easy_fnc.plan.entries import Computed, For, walk
 from easy_fnc.plan.expressions import Budget, expression
 from easy_fnc.plan.references import Reference, split
 
 _WORKS_OUT = frozenset({"sum", "len", "round", "floor", "ceil", "sqrt", "abs", "count", "add_days", "days_between"})
+_SELECTS = frozenset({"max", "min", "sorted"})
 _PASSES_ARGUMENTS = frozenset({"join", "format", "replace"})  # of the methods; the others only select
 
 
@@ -28,6 +29,7 @@ class Constant:
 class Ingredients:
     constants: list[Constant] = field(default_factory=list)  # without those that only select, as in a filter
     is_worked_out: bool = False  # its value need not stand anywhere as it is
+    is_by_rule: bool = False  # a loop, a filter or an ordering chose it
 
 
 class Recipes:
@@ -67,6 +69,7 @@ class _Tracer(ast.NodeVisitor):
         self._waiting += [entry for entry in self.setters.get(node.id, []) if isinstance(entry, Computed)]
         while is_outermost and self._waiting:  # not by recursion, as a chain of names may be long
             entry = self._waiting[0]
+            self.found.is_by_rule |= isinstance(entry, For)
             if entry.source == f"{entry.output} + 1":  # a counter
                 self.found.is_worked_out = True
             else:
@@ -107,6 +110,7 @@ class _Tracer(ast.NodeVisitor):
         self.visit(node.value)
 
     def visit_comprehension(self, node: ast.comprehension) -> None:
+        self.found.is_by_rule = True
         self.visit(node.iter)
 
     def visit_Call(self, node: ast.Call) -> None:
@@ -116,6 +120,7 @@ class _Tracer(ast.NodeVisitor):
                 day = expression(ast.unparse(node)).evaluate({}, Budget(Limits()))
                 return self.found.constants.append(Constant(day.isoformat()))
         self.found.is_worked_out |= name in _WORKS_OUT
+        self.found.is_by_rule |= name in _SELECTS
         counts = name in ("len", "count") or (name == "sum" and ast.unparse(node).startswith(("sum((1 ", "sum([1 ")))
         if isinstance(node.func, ast.Attribute):
             given = [node.func.value, *(node.args if name in _PASSES_ARGUMENTS else node.args[1:] * (name == "get"))]

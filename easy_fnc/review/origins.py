@@ -43,6 +43,7 @@ class Traced:
     words: str = ""  # of the user's, which gave it or which it contradicts
     instead: str = ""  # what those words come to, if it contradicts them
     is_part: bool = False  # of a text or of a calculation
+    is_by_rule: bool = False  # the plan's own code chose it among rows
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ class Origins:
         elif recipe and not recipe.constants and _kind(place, value) not in ("identifier", "address"):
             yield Traced(place.name, value, _kind(place, value), "found")
         else:
-            yield from self._value(place, value)
+            is_by_rule = bool(recipe and recipe.is_by_rule)
+            yield from (replace(traced, is_by_rule=is_by_rule) for traced in self._value(place, value))
 
     def _worked_out(self, place: _Place, value: Any, recipe: Ingredients) -> Iterator[Traced]:
         """It is as good as what went into it. But no id or address can be worked out."""

@@ -8,7 +8,7 @@ from easy_fnc.planners.guided.oracle import NoLogprobs
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import stems
+from easy_fnc.readings.text import stems, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import reads
@@ -16,7 +16,7 @@ from easy_fnc.toolbox.formats import tool_text
 
 _MOST_STEPS = 4
 _LONGEST_AIM = 16  # tokens
-_POSSIBLE, _LIKELY, _PROBABLE, _SURE = 0.1, 0.45, 0.65, 0.85
+_POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.1, 0.45, 0.55, 0.65, 0.85
 
 
 @dataclass
@@ -63,6 +63,8 @@ def choose(sheet: Sheet) -> Intent:
             (intent.changes if step.tool.effects else intent.reads).append(step.tool.name)
             intent.chances[step.tool.name], intent.goal = round(step.chance, 2), f"{intent.goal}{step.line}".lstrip()
             intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
+            if step.tool.effects and not step.is_apt and step.chance < _SURE:
+                intent.guesses[step.tool.name] = step.aim
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
@@ -72,9 +74,10 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     """What the kind alone misses, and would end in a wrong change."""
     if acting < _SURE and not sheet.situation.must_call and _is_so(sheet, "greeting", _SURE):
         return Intent(is_whole=True, kind=TALK, chances=intent.chances)
-    if _is_so(sheet, "condition", _PROBABLE):
-        intent.kind = CONDITIONAL
-        check = _step(sheet, f"Kind: {CHANGE}", sheet.readers, " check") if sheet.readers and not intent.reads else None
+    if condition := _condition(sheet):
+        intent.kind, intent.condition = CONDITIONAL, condition
+        is_open = sheet.readers and not intent.reads
+        check = _step(sheet, f"Kind: {CHANGE}", sheet.readers, f"check {condition}") if is_open else None
         if check and check.tool:
             intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
     elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _PROBABLE):
@@ -85,7 +88,17 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
 def _is_so(sheet: Sheet, name: str, least: float) -> bool:
     probe = sheet.model.template.data("probes")[name]
     chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
-    return sum(chances[ending] for ending in probe["so"]) > least * sum(chances.values()) > 0
+    whole = sum(chances.values()) if probe["not_so"] else 1
+    return sum(chances[ending] for ending in probe["so"]) > least * whole > 0
+
+
+def _condition(sheet: Sheet) -> str:
+    """The model quotes it. One that the request does not hold is its own invention."""
+    if not _is_so(sheet, "condition", _EVEN):
+        return ""
+    start = sheet.model.template.data("probes")["condition"]["start"]
+    quoted = sheet.blind.write(start, ('"', ",", "\n"), _LONGEST_AIM).text.strip(" .")
+    return quoted if words(quoted)[1:] and words(quoted)[0] in words(sheet.request) else ""
 
 
 def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
@@ -94,7 +107,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
         may_change = kind != QUESTION or (acting > _POSSIBLE and bool(steps))
         step = _step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
-        if step.tool and step.tool.effects and not step.is_apt and (is_pressed or step.chance < _SURE):
+        if step.tool and step.tool.effects and not step.is_apt and step.chance < (_SURE if is_pressed else _EVEN):
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
@@ -104,14 +117,14 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             break
         if sheet.blind.chances(text, ["\nTo"])["\nTo"] < _LIKELY:
             # It is apt to stop at the lookup that a change begins with.
-            is_pressed = acting > _SURE and bool(sheet.effects) and not has_change and not is_again
+            is_pressed = acting > _PROBABLE and bool(sheet.effects) and not has_change and not is_again
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return steps
 
 
-def _step(sheet: Sheet, text: str, tools: list[Tool], verb: str = "") -> _Step:
-    aim = (verb + sheet.blind.write(f"{text}\nTo{verb}", (",", "\n", " call"), _LONGEST_AIM).text).strip()
+def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "") -> _Step:
+    aim = aim or sheet.blind.write(f"{text}\nTo", (",", "\n", " call"), _LONGEST_AIM).text.strip()
     if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
         tools = readers + [tool for tool in tools if tool.effects and _Step(aim, tool, 0).is_apt]
     options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
