@@ -17,7 +17,6 @@ from easy_fnc.toolbox.names import is_identifier
 
 WITH_PROGRAMS = [SUITES["household"], SUITES["apps"]]
 NOW = datetime(2026, 12, 7, 9)
-UNCATCHABLE = "another row of the table"
 
 
 @dataclass
@@ -89,7 +88,7 @@ def _wrong_values(name: str, value: object, right: Turn, chance: random.Random) 
         ids = [row.get(name, row.get("id")) for row in rows if isinstance(row, dict)]
         used = [step.params.get(name) for step in right.changes]
         if value in ids and (others := [each for each in ids if each and each not in used]):
-            yield UNCATCHABLE, chance.choice(others)
+            yield "another row of the table", chance.choice(others)
     elif isinstance(value, str) and "@" in value:
         yield "an invented address", f"{chance.choice(['info', 'admin', 'landlord'])}@{value.partition('@')[2]}"
 

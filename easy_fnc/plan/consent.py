@@ -103,7 +103,7 @@ def question(
 
 def refusal(tool: Tool, reason: str, was_asked: bool) -> str:
     refused = f"refused: {reason}, and {'it was not approved' if was_asked else 'nobody can be asked'}"
-    if reason == IN_DOUBT:
+    if was_asked or reason == IN_DOUBT:
         return refused
     mark, unless = ("confirm=False", "needs no approval") if tool.confirm else ("effects=False", "only reads")
     return f"{refused}. To allow it, use --allow {tool.name} or approve=; or, if it {unless}, mark it @tool({mark})"

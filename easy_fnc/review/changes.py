@@ -18,6 +18,7 @@ from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.review.picks import Picks
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
+from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
 
@@ -67,7 +68,7 @@ class ChangeReview:
         days, doubts, contradicted = unused.days() if unused else [], list[Doubt](), set[str]()
         picks = Picks(self.origins, [*self.turn.changes, *changes])
         for step, values in traced.items():
-            doubts += self._of_intent(step)
+            doubts += [*self._of_intent(step), *self._of_a_copy(step, values)]
             for rows in filter(None, map(picks.rival_of, values)):
                 doubts.append(Doubt(self.say("doubt_row", *_told_apart(*rows)), step, is_for_the_user=True))
             for value in values:
@@ -132,6 +133,17 @@ class ChangeReview:
                 yield Doubt(self.say("doubt_placeholder", noun, gap), step)
             elif _PROMISE.search(value.value) and not any(map(self._holds_facts, beside)):
                 yield Doubt(self.say("doubt_no_facts", noun), step)
+
+    def _of_a_copy(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
+        """A new record that is an old one over again, where the user did not spell it all out."""
+        required, params = self.toolbox[step.name].required, jsonable(step.params)
+        is_new = creates(step.name) and len(required) > 1 and not any(map(is_identifier, required))
+        if is_new and any(value.origin == "found" for value in values):
+            rows = self.origins.found.rows.all
+            for row in [row for row in rows if all(row.fields.get(key, ...) == params.get(key) for key in required)][
+                :1
+            ]:
+                yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
 
     def _stands(self, text: str) -> bool:
         return text.lower() in self.origins.said.folded or text.lower() in self.origins.found.folded

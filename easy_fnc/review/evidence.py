@@ -53,7 +53,13 @@ class Said(Text):
 
     def __init__(self, turns: list[Turn], instructions: str = "") -> None:
         super().__init__([instructions, *(text for turn in turns for text in (turn.request, *turn.edits))])
-        self._turns, self.requests = turns, [turn.request for turn in turns]
+        self._turns = turns
+
+    @property
+    def lately(self) -> str:
+        """The request, and the exchange before it, on which a follow-up leans."""
+        before = (text for turn in self._turns[-2:-1] for text in (turn.request, turn.answer))
+        return " ".join([*before, self._turns[-1].request])
 
     @cached_property
     def today(self) -> date:

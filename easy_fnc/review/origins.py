@@ -9,6 +9,7 @@ from typing import Any, Literal
 from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, without_null
 from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Call
+from easy_fnc.plan.rows import Row
 from easy_fnc.readings.days import ISO_DAY, as_date
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, same, spelt
 from easy_fnc.readings.text import ADDRESS, fold, is_among, stems, telling_words, words
@@ -161,11 +162,19 @@ class Origins:
             if self.found.has_id(place.name, value):
                 return "found"
             return "said" if value in self.said.spelt_out else None
+        if kind == "text" and self._is_its_own(place, text):
+            return None
         if fold(text) in self.found.whole or self.found.holds(text):
             return "found"
         if kind == "address" and self._is_respaced(text, self.found):
             return "found"
         return "offered" if Text([tool_text(place.tool)]).holds(text) and kind == "text" else None
+
+    def _is_its_own(self, place: _Place, text: str) -> bool:
+        """Whether all that a change would give a row is what it has already, as a model does for want of a value."""
+        ids = {name: value for name, value in place.params.items() if is_identifier(name)}
+        is_all = place.tool.effects and place.params.keys() - ids.keys() == {place.name} and not is_prose(place.name)
+        return is_all and any(text in row.fields.values() for row in self.found.rows.touched_by(ids))
 
     @staticmethod
     def _is_respaced(text: str, source: Text) -> bool:
@@ -214,7 +223,7 @@ class Origins:
             if size in figure.values:  # taken without its unit
                 instead = f"{spelt(round(reading, 4))} {unit}".strip()
                 return replace(traced, words=f"{figure.digits}{figure.unit}", instead=instead)
-        if size in self.found.amounts and not self._is_copied(place, size):
+        if size in self.found.amounts and all(row.fields.get(place.name) != size for row in self._alike(place.tool)):
             return replace(traced, origin="found")
         if size in self.said.spelt_out:
             return replace(traced, origin="said", words=self.said.spelt_out[size])
@@ -224,13 +233,11 @@ class Origins:
                 return replace(traced, origin="computed", words=figure.words)
         return traced
 
-    def _is_copied(self, place: _Place, size: float) -> bool:
-        """Whether a new record takes its figure from an older one of its kind, as add_bill from list_bills."""
-        tool = place.tool
+    def _alike(self, tool: Tool) -> list[Row]:
+        """The older records of the kind that it makes, as list_bills gives for add_bill. They are no source for it."""
         if not creates(tool.name) or any(map(is_identifier, tool.required)):
-            return False
-        alike = (row for row in self.found.rows.all if set(stems(row.source)[1:]) & set(stems(tool.name)[1:]))
-        return any(row.fields.get(place.name) == size for row in alike)
+            return []
+        return [row for row in self.found.rows.all if set(stems(row.source)[1:]) & set(stems(tool.name)[1:])]
 
     def _readings(self, unit: str) -> Iterator[tuple[Figure, float]]:
         """What each figure that was said comes to, for a parameter in this unit."""

@@ -1,6 +1,6 @@
 """Whether a row that the model picked by eye is the one that the user's words single out."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 from easy_fnc.json_data.values import leaves, to_text
@@ -8,14 +8,14 @@ from easy_fnc.plan import Step
 from easy_fnc.plan.rows import Row
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.review.origins import Origins, Traced
+from easy_fnc.toolbox.names import split_name
 
 _MOST_COMPARED = 500  # rows of one table
-_REQUESTS = 2  # a follow-up leans on the request before it
 
 
 class Picks:
-    def __init__(self, origins: Origins, changes: Iterable[Step]) -> None:
-        """A row that another of these `changes` takes is no rival."""
+    def __init__(self, origins: Origins, changes: Sequence[Step]) -> None:
+        """A row that another of these `changes` takes is a rival only if it fits better."""
         self._origins, self._rows, self._changes = origins, origins.found.rows, changes
 
     @cached_property
@@ -24,8 +24,9 @@ class Picks:
 
     @cached_property
     def _clues(self) -> set[str]:
-        requests = " ".join(self._origins.said.requests[-_REQUESTS:])
-        return {*telling_words(requests), *(word for word in words(requests) if word.isdecimal())}
+        requests = self._origins.said.lately
+        verbs = {verb for step in self._changes for verb in split_name(step.name)[:1]}
+        return {*telling_words(requests), *filter(str.isdecimal, words(requests))} - verbs
 
     def rival_of(self, value: Traced) -> tuple[Row, Row] | None:
         """The row, and another that fits the request no worse, in every result that holds the first."""
@@ -36,12 +37,10 @@ class Picks:
         return rivals[0] if rivals and len(rivals) == len(pairs) else None
 
     def _rival(self, row: Row) -> Row | None:
-        table = [
-            each for each in self._rows.all if (each.source, each.fields.keys()) == (row.source, row.fields.keys())
-        ]
-        fits = {each: self._fit(each) for each in table[:_MOST_COMPARED] if each.id not in self._taken}
-        own = self._fit(row)
-        return max((each for each in fits if fits[each] >= own), key=lambda each: len(fits[each]), default=None)
+        table = [each for each in self._rows.all if each.source == row.source and _are_alike(each, row)]
+        own, fits = self._fit(row), {each: self._fit(each) for each in table[:_MOST_COMPARED]}
+        rivals = (each for each, fit in fits.items() if fit > own or (fit == own and each.id not in self._taken))
+        return max((each for each in rivals if each.id != row.id), key=lambda each: len(fits[each]), default=None)
 
     def _fit(self, row: Row) -> set[str]:
         """The words and days of the request that the row holds."""
@@ -49,3 +48,8 @@ class Picks:
         held, days = set(words(text)), self._origins.said.days
         on_days = {day.words for day in days if any(str(date) in text for date in day.dates)}
         return {clue for clue in self._clues if is_among(clue, held)} | on_days
+
+
+def _are_alike(row: Row, other: Row) -> bool:
+    """Unlike a record and one nested in it, rows of one table share most of their fields."""
+    return 2 * len(row.fields.keys() & other.fields.keys()) > len(row.fields.keys() | other.fields.keys())

@@ -59,7 +59,7 @@ def destroys(name: str) -> bool:
 
 
 def reads(name: str) -> bool:
-    return _verbs(name)[0] in _READS | {"see"}
+    return _verbs(name)[0] in _READS | {"see", "sum"}
 
 
 def undoes(name: str) -> bool:
@@ -97,7 +97,8 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
         return Verdict(True, "it only reports that it is done")
     if source.is_plain:
         return Verdict(False, "its source only reads", is_shown=True)
-    return Verdict(False, "nothing shows a change", is_sure=first.removesuffix("s") in _READS)
+    is_a_report = words[-1] in _NOUNS_LAST and not _CHANGES.intersection(words)  # as budget_status is
+    return Verdict(False, "nothing shows a change", is_sure=is_a_report or first.removesuffix("s") in _READS)
 
 
 def _joined_verb(words: list[str]) -> str:

@@ -8,6 +8,7 @@ _PROSE = frozenset({
     "text", "message", "msg", "body", "subject", "title", "description", "note", "notes", "comment", "summary",
     "content", "reason", "words", "memo", "caption", "details", "reply", "prompt", "question", "query",
 })  # fmt: skip
+_MESSAGES = frozenset({"text", "message", "msg", "body"})
 _SHAPES = {"path": r"[\w~./-]+\.[^\W\d]\w{1,4}|[~.]?/[\w./-]+", "url": r"\w+://\S+", "email": r"\S+@\S+\.\w+"}
 
 
@@ -28,6 +29,11 @@ def noun_of(parameter: str) -> str:
 def is_prose(name: str) -> bool:
     """Whether a parameter holds words for a person to read."""
     return bool(_PROSE.intersection(split_name(name)[-1:]))
+
+
+def is_message(name: str) -> bool:
+    """Whether a parameter holds the whole of what is sent, unlike a title."""
+    return bool(_MESSAGES.intersection(split_name(name)[-1:]))
 
 
 def is_identifier(name: str) -> bool:

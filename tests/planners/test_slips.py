@@ -1,5 +1,7 @@
 """What code makes of a small model's code, with no model."""
 
+from datetime import datetime
+
 import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
@@ -28,10 +30,23 @@ def move_boat(boat_id: str, berth: str) -> None: ...
 def send_note(text: str) -> None: ...
 
 
+def measure(boat_id: str, feet: int) -> None: ...
+
+
+def notify(who: str, message: str) -> None: ...
+
+
+def tides(month: str) -> list[str]:
+    """High water in a month, given as YYYY-MM."""
+    return []
+
+
 def sheet_for(request, *changes):
-    box = Toolbox([list_boats, harbour_master, add_boat, move_boat, send_note])
+    box = Toolbox([list_boats, harbour_master, add_boat, move_boat, send_note, notify, tides, measure])
     agent = Agent(box, ScriptedBackend(["boats = list_boats()\ntern = boats[1]\nboss = harbour_master()", "Ok."]))
-    turn = Turn(request, runs=agent.ask(request).runs, intent=Intent(list(changes), kind="action"))
+    turn = Turn(
+        request, runs=agent.ask(request).runs, intent=Intent(list(changes), kind="action"), at=datetime(2027, 3, 2)
+    )
     return Sheet(agent.planning.model, TurnContext(box, turn))
 
 
@@ -46,15 +61,27 @@ def sheet_for(request, *changes):
         ("move_boat(boat_id=", '2, berth="A")', '"'),
         ("send_note(text=boss", '["name"])', ")"),
         ("move_boat(boat_id=", 'boats["Tern"]["boat_id"], berth="A")', "tern"),
+        ("send_note(text=harbour_master()", '["name"])', ")"),
+        ("if ", 'list_boats()["feet"] > 40:\n    send_note("full")', "sum(x"),
+        ("for x in boats:\n    ", 'now = move_boat(x["boat_id"])', "move_boat(boat_id"),
+        ("", 'for x in boats:\n    notify("Ines", x["name"])', "notify(who"),
+        ("", 'boats.sort(key=lambda x: x["feet"])', "boats = sorted(boats"),
+        ("rest = list_boats()", '["items"]', "\n"),
+        ("print(sum(", 'boats.get(name)["feet"] for name in boats))', "x["),
+        ('notify("Ines", "These are in:"', ")", " +"),
+        ("tides(month=", '"March")', '"2027'),
     ],
 )
 def test_the_model_writes_on_from_its_first_slip(before, rest, option):
-    slip = first_slip(sheet_for("move tern", "move_boat"), before + rest)
+    slip = first_slip(sheet_for("move tern in March", "move_boat"), before + rest)
     assert (slip.before, option in slip.options) == (before, True)
 
 
-def test_right_code_has_no_slip():
-    assert not first_slip(sheet_for("move tern", "move_boat"), 'for x in boats:\n    move_boat(x["boat_id"], "A")')
+@pytest.mark.parametrize(
+    "call", ['move_boat(x["boat_id"], "A")', 'notify(x["name"], "Fees are due")', 'add_boat(x["name"])']
+)
+def test_right_code_has_no_slip(call):
+    assert not first_slip(sheet_for("move tern", "move_boat"), f"for x in boats:\n    {call}")
 
 
 @pytest.mark.parametrize(
@@ -71,6 +98,16 @@ def test_a_new_things_id_is_taken_from_the_result(request_, given):
 def test_a_further_change_must_use_words_of_the_request(request_, lines):
     written = ['move_boat(boat_id="b2", berth="pontoon")', 'send_note(text="Tern leaks")', "That should do it, I hope."]
     assert Ending(sheet_for(request_, "move_boat")).trimmed("\n".join(written)) == "\n".join(written[:lines])
+
+
+@pytest.mark.parametrize(
+    ("aim", "feet", "options"), [("raise", 5, ['tern["feet"] +']), ("raise", 40, []), ("set", 5, [])]
+)
+def test_a_figure_that_is_raised_to_less_than_it_was_is_a_difference(aim, feet, options):
+    sheet = sheet_for("tern is longer now", "measure")
+    sheet.intent.goal = f"To {aim} a length, call measure"
+    slip = first_slip(sheet, f'measure(boat_id="b2", feet={feet})')
+    assert (slip.options if slip else []) == options
 
 
 def test_a_read_that_is_in_view_is_looked_past():

@@ -1,9 +1,11 @@
 import json
 
 import pytest
-from nursery import Nursery
+from nursery import Nursery, Stubborn
 
 from bench import review
+from easy_fnc import Agent, Turn
+from easy_fnc.records.conversation import Intent
 
 LOOK = "list_plants()"
 WRONG = [
@@ -51,6 +53,70 @@ def test_a_doubt_goes_back_once_and_then_to_the_approver(shop, request_, program
 def test_a_wanted_change_whose_values_have_origins_runs_unasked(shop, request_, program, made):
     turn = shop.agent(LOOK, program, "Done.", wants=wanted(program)).ask(request_)
     assert (shop.made, turn.doubts) == ([made], [])
+
+
+@pytest.mark.parametrize(
+    ("request_", "program", "doubts"),
+    [
+        ("retire the fern", "retire(64)", ['I picked "Ivy", but "Fern" fits what you said as well.']),
+        (
+            "drop the cheapest",
+            'retire(list_plants()[0]["id"])',
+            ['I picked "Fern", but "Ivy" fits what you said as well.'],
+        ),
+        ("drop the cheapest", 'retire(min(list_plants(), key=lambda p: p["price"])["id"])', []),
+        ("drop them all", 'for p in list_plants():\n    retire(p["id"])', []),
+        ("drop them all", "retire(31)\nretire(64)", []),
+        ("drop the one that costs 8", "retire(31)", []),
+        ("retire the fern", "retire(31)\nretire(64)", ['I picked "Ivy", but "Fern" fits what you said as well.']),
+        ("retire 64", "retire(64)", []),
+    ],
+)
+def test_a_row_picked_by_eye_must_be_singled_out_by_the_request(shop, request_, program, doubts):
+    turn = shop.agent(LOOK, program, "Done.", wants=["retire"]).ask(request_)
+    assert ([doubt for doubt in turn.doubts if "picked" in doubt], bool(shop.made)) == (doubts, not turn.doubts)
+
+
+@pytest.mark.parametrize(
+    ("facts", "program", "doubts"),
+    [
+        ({"condition": "if it is dear"}, "retire(31)", ['You said "if it is dear", and nothing checks that.']),
+        ({"condition": "if it is dear"}, 'if list_plants()[0]["price"] > 6:\n    retire(31)', []),
+        (
+            {"guesses": {"retire": "sell"}},
+            "retire(31)",
+            ['No function is plainly there to sell; "retire" comes nearest.'],
+        ),
+    ],
+)
+def test_what_the_planner_chose_is_held_against_the_plan(shop, facts, program, doubts):
+    turn = Turn("the fern goes", intent=Intent(["retire"], is_whole=True, **facts))
+    shop.agent(LOOK, program, "Done.").finish(turn)
+    assert (turn.doubts, bool(shop.made)) == (doubts, not doubts)
+
+
+def list_jobs() -> list[dict]:
+    return [{"id": 7, "bed": "east", "task": "Weed", "hand": "Uma"}]
+
+
+def add_job(bed: str, task: str) -> None: ...
+
+
+def assign_job(job_id: int, hand: str) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("request_", "program", "doubts"),
+    [
+        ("weeding is done", 'add_job("east", "Weed")', ['"east" is there already, and this would add it again.']),
+        ("weed east again", 'add_job("east", "Weed")', []),
+        ("pass job 7 on", 'assign_job(7, "Uma")', ["You did not give the hand Uma, and I did not find it."]),
+        ("job 7 to uma", 'assign_job(7, "Uma")', []),
+    ],
+)
+def test_a_change_that_only_repeats_a_row_is_doubted(request_, program, doubts):
+    model = Stubborn(["list_jobs()", program, "Done."], [program.partition("(")[0]], "")
+    assert Agent([list_jobs, add_job, assign_job], model).ask(request_).doubts == doubts
 
 
 def test_the_model_may_mend_what_was_doubted(shop):
@@ -126,6 +192,6 @@ def test_one_switch_turns_it_all_off(shop):
 def test_right_programs_pass_and_spoilt_ones_do_not():
     tried, doubted, _ = review.measure()
     right = [kind for kind in tried if kind.startswith("right")]
-    spoilt = [kind for kind in tried if kind not in (*right, review.UNCATCHABLE)]
+    spoilt = [kind for kind in tried if kind not in right]
     assert sum(doubted[kind] for kind in right) <= 0.1 * tried["right, with a change"]
     assert sum(doubted[kind] for kind in spoilt) >= 0.9 * sum(tried[kind] for kind in spoilt) > 0

@@ -70,8 +70,10 @@ def _leaves_out(sheet: Sheet, text: str) -> bool:
 
 
 def _says_nothing(sheet: Sheet, text: str) -> bool:
-    """Whether it holds none of the news that a few plain results brought."""
-    results = [jsonable(step.result) for run in sheet.looks for step in run.steps if step.ok]
+    """Whether it holds none of the news that a few plain results brought. One that only led to another is no news."""
+    steps = [step for run in sheet.looks for step in run.steps if step.ok]
+    given = [value for step in steps for value in jsonable(step.params).values()]
+    results = [result for step in steps if (result := jsonable(step.result)) not in given]
     if any(run.shown for run in sheet.looks) or any(isinstance(result, list | bool) for result in results):
         return False
     news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import NoLogprobs
-from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
+from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, words
@@ -16,7 +16,9 @@ from easy_fnc.toolbox.formats import tool_text
 
 _MOST_STEPS = 4
 _LONGEST_AIM = 16  # tokens
-_POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.1, 0.45, 0.55, 0.65, 0.85
+_LONGEST_QUOTE = 200  # characters
+_TELLING = 0.3  # less of the whole chance than this, and the model was about to say something else
+_THINKABLE, _POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.03, 0.1, 0.45, 0.55, 0.65, 0.85
 
 
 @dataclass
@@ -54,9 +56,12 @@ def choose(sheet: Sheet) -> Intent:
     changes = [step for step in steps if step.tool and step.tool.effects]
     # What no function does shows as a guess, or as a mere look at the things concerned.
     undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
-    if kind != QUESTION and undone and not changes and not sheet.situation.must_call:
+    if kind != QUESTION and undone and not changes and acting < _SURE:
+        steps = _steps(sheet, QUESTION, 0)  # it takes many a question for an order
+    elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
         return Intent(is_whole=True, kind=CANNOT, goal=f"To {undone[0].aim}, call {CANNOT}", chances=intent.chances)
-    if not changes and steps[0].chance < _LIKELY and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call:
+    may_be_talk = not changes and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
+    if may_be_talk and (steps[0].chance < _LIKELY or _is_so(sheet, "knowledge", _PROBABLE)):
         return intent
     for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
         if step.tool and step.tool.name not in intent.chances:
@@ -65,9 +70,24 @@ def choose(sheet: Sheet) -> Intent:
             intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
             if step.tool.effects and not step.is_apt and step.chance < _SURE:
                 intent.guesses[step.tool.name] = step.aim
+    if acting > _PROBABLE and sheet.effects:
+        _with_a_second_opinion(sheet, intent)
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _with_a_second_opinion(sheet: Sheet, intent: Intent) -> None:
+    """The function for the request as it stands. The model's own words for a step may have left its point out."""
+    aim = f'do "{" ".join(sheet.request.split())[:_LONGEST_QUOTE]}"'
+    step = _step(sheet, f"Kind: {CHANGE}", list(sheet.toolbox), aim)
+    if not (step.tool and step.tool.effects and step.chance > _EVEN) or step.tool.name in intent.changes:
+        return
+    if intent.changes:
+        intent.rivals[intent.changes[0]] = step.tool.name
+    else:
+        intent.changes, intent.goal = [step.tool.name], f"{intent.goal}{step.line}".lstrip()
+        intent.chances[step.tool.name], intent.guesses[step.tool.name] = round(step.chance, 2), aim
 
 
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
@@ -86,10 +106,11 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
 
 
 def _is_so(sheet: Sheet, name: str, least: float) -> bool:
-    probe = sheet.model.template.data("probes")[name]
+    if not (probe := sheet.model.template.data("probes").get(name)):
+        return False
     chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
     whole = sum(chances.values()) if probe["not_so"] else 1
-    return sum(chances[ending] for ending in probe["so"]) > least * whole > 0
+    return sum(chances[ending] for ending in probe["so"]) > max(least * whole, _TELLING)
 
 
 def _condition(sheet: Sheet) -> str:
@@ -107,7 +128,9 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
         may_change = kind != QUESTION or (acting > _POSSIBLE and bool(steps))
         step = _step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
-        if step.tool and step.tool.effects and not step.is_apt and step.chance < (_SURE if is_pressed else _EVEN):
+        # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
+        least = _SURE if is_pressed or step.verb in stems(sheet.request) else _EVEN
+        if step.tool and step.tool.effects and not step.is_apt and step.chance < least:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
@@ -117,7 +140,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             break
         if sheet.blind.chances(text, ["\nTo"])["\nTo"] < _LIKELY:
             # It is apt to stop at the lookup that a change begins with.
-            is_pressed = acting > _PROBABLE and bool(sheet.effects) and not has_change and not is_again
+            is_pressed = acting > _SURE and bool(sheet.effects) and not has_change and not is_again
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return steps
@@ -129,9 +152,13 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "") -> _Step:
         tools = readers + [tool for tool in tools if tool.effects and _Step(aim, tool, 0).is_apt]
     options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
     options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
-    chances = sheet.blind.chances(f"{text}\nTo {defuse(aim)}, call", options)
+    strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in options]
+    found = sheet.blind.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
+    left = max(1 - sum(found[name] for name in strays), _POSSIBLE)  # it names the examples' functions too
+    chances = {name: chance / left for name, chance in found.items() if name in options}
     (name, chance), *others = chances.items()
-    if not options[name] and others and _Step(aim, options[others[0][0]], 0).is_apt and others[0][1] > _POSSIBLE:
-        (name, chance), others = (others[0][0], chance + others[0][1]), []
+    apt = [(each, p) for each, p in chances.items() if p > _THINKABLE and _Step(aim, options[each], 0).is_apt]
+    if apt and apt[0][0] != name and not (options[name] and reads(aim)):
+        (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
     rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
     return _Step(aim, options[name], chance, *rivals)

@@ -5,6 +5,7 @@ from keyword import iskeyword
 from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.json_data.schemas import fields
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.spelling import call_text, identifier
@@ -66,7 +67,10 @@ def supply(sheet: Sheet, noun: str, taker: Tool | None = None, depth: int = 1) -
     text += defuse(sheet.seeing.write(text, (",", "\n", " call"), _LONGEST_AIM).text) + ", call"
     chances = sheet.seeing.chances(text, options)
     total = sum(chances.values())
-    for name in [name for name, chance in chances.items() if chance > _LIKELY * total][:2]:
+    likely = [name for name, chance in chances.items() if chance > _LIKELY * total]
+    about = set(stems(f"{noun} {' '.join(split_name(taker.name)[1:]) if taker else ''}"))
+    givers = [name for name in chances if about & set(stems(" ".join(fields(options[name].returns))))]
+    for name in dict.fromkeys([*likely[:1], *givers[:1], *likely[1:2]]):
         tool, opening = options[name], f"{text}{name}\n{FENCE}\n"
         if draft := read_as_written(sheet, tool, opening, depth) if tool.properties else read(sheet, tool, {}):
             return draft

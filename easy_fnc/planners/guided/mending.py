@@ -17,11 +17,15 @@ from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.notes import is_day
+from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
+from easy_fnc.toolbox.formats import tool_text
+from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
 
 _MOST_MENDS = 3
+_ENDS = [",", ")", ":", "\n"]
+_RAISING = frozenset({"increas", "rais"})  # stems of the model's own verbs
 _QUOTES = "'\""
 _KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
 
@@ -63,7 +67,7 @@ def first_slip(sheet: Sheet, program: str) -> Slip | None:
 _Found = tuple[tuple[int, int], list[str], str]
 
 
-def _at(node: ast.expr | ast.keyword, options: list[str]) -> _Found:
+def _at(node: ast.expr | ast.stmt | ast.keyword, options: list[str]) -> _Found:
     return (node.lineno, node.col_offset), options, in_words(ast.unparse(node)) * (not options)
 
 
@@ -92,6 +96,8 @@ class _View:
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
 
     def slips(self, node: ast.AST) -> Iterator[_Found]:
+        if isinstance(node, ast.stmt):
+            yield from self._of_statement(node)
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
             if tool := self.tools.get(name.id):
                 yield from self._of_call(node, tool)
@@ -103,8 +109,25 @@ class _View:
                 yield _at(node.iter, self.lists)
             elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
                 yield _at(node.target, ["x in"])
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
+            yield from [] if hasattr([], node.attr) else [_at(node, ["x[", "len("])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
+
+    def _of_statement(self, statement: ast.stmt) -> Iterator[_Found]:
+        """Where the change itself should have stood: one used as a read, or a message sent once for each row."""
+        if isinstance(statement, ast.Expr) and (found := re.match(r"(\w+)\.sort\(", ast.unparse(statement))):
+            yield _at(statement, [f"{found[1]} = sorted({found[1]}"])
+        for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+            if not (tool := self.tools.get(ast.unparse(call.func))) or not (tool.effects and tool.required):
+                continue
+            given = dict(zip(tool.properties, call.args, strict=False)) | {k.arg or "": k.value for k in call.keywords}
+            is_slip = isinstance(statement, ast.Assign) and len(given) < len(tool.required)
+            if isinstance(statement, ast.For) and given.keys() - filter(is_message, given):
+                varying = [name for name, value in given.items() if not isinstance(value, ast.Constant)]
+                is_slip = bool(varying) and all(map(is_message, varying))
+            if is_slip:
+                yield _at(statement, [f"{ast.unparse(call.func)}({identifier(tool.required[0])}"])
 
     def _of_call(self, call: ast.Call, tool: Tool) -> Iterator[_Found]:
         schemas, values = (
@@ -132,6 +155,35 @@ class _View:
                 yield _at(value, ["max(", "min(", "next("])
             elif isinstance(value, ast.Constant) and (meant := self._listed.get((tool.name, value.value))):
                 yield _at(value, [to_json(meant)])
+            elif is_message(name or "") and isinstance(value, ast.Constant) and str(value.value).strip().endswith(":"):
+                yield _after(value, [" +"])
+            elif isinstance(value, ast.Constant) and (sums := self._sums(tool, name or "", value.value)):
+                yield _at(value, sums)
+            elif (
+                isinstance(value, ast.Constant)
+                and "YYYY" in tool_text(tool)
+                and is_day(name or "", schemas[name or ""])
+            ):
+                for day in (day for day in self.sheet.origins.said.days if words(day.words) == words(str(value.value))):
+                    if not str(value.value)[:4].isdecimal():
+                        yield _at(value, [f'"{day.dates[0].year}'])
+
+    def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
+        """Where it set out to raise a figure and writes less than there is, it has written the difference."""
+        aim = re.search(rf"To (\w+).*, call {identifier(tool.name)}$", self.sheet.intent.goal, re.MULTILINE)
+        if (
+            not aim
+            or stem(aim[1]) not in _RAISING
+            or stem(aim[1]) in stems(tool.name)
+            or type(value) not in (int, float)
+        ):
+            return []
+        figures = ((name, *field) for name in self.records for field in self.found[name].items())
+        return [
+            f"{name}[{to_json(key)}] +"
+            for name, key, old in figures
+            if split_name(key)[-1:] == split_name(parameter)[-1:] and type(old) in (int, float) and old > value
+        ]
 
     def _is_picked_by_eye(self, value: ast.expr) -> bool:
         """A row of a table, where the request names none."""
@@ -154,25 +206,41 @@ class _View:
             yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
         elif is_field and key.value not in self.columns.get(holder, [key.value]):
             yield _at(key, [to_json(column) for column in self.columns[holder]])
-        elif is_field and isinstance(self.found.get(holder), str | int | float):
-            yield _after(value, [",", ")"])
+        elif is_field and (kind := self._kinds(value)) == {"array"}:
+            is_column = any(key.value in row for row in self._table(value)) or not self._table(value)
+            yield _at(value, ["sum(x", "len(", "max(", "min(", "next("]) if is_column else _after(value, _ENDS)
+        elif is_field and kind and not kind & {"object", "array"}:
+            yield _after(value, _ENDS)
+
+    def _kinds(self, value: ast.expr) -> set[str]:
+        """What a variable holds or a call gives, as far as that is known."""
+        if isinstance(value, ast.Call) and (tool := self.tools.get(ast.unparse(value.func))):
+            return {"array"} if self._table(value) else set(kinds(tool.returns))
+        found = self.found.get(ast.unparse(value))
+        return {"array"} if isinstance(found, list) else {"string"} if isinstance(found, str | int | float) else set()
+
+
+def blamed(failed: Step) -> str:
+    """The one argument that the call's error quotes."""
+    error = (failed.error or "").lower()
+    quoted = [
+        name for name, value in failed.params.items() if isinstance(value, str) and value and value.lower() in error
+    ]
+    return "" if quoted[1:] else "".join(quoted)
 
 
 def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
     """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
-    error = failed.error or ""
-    given = [name for name, v in failed.params.items() if isinstance(v, str) and v and v.lower() in error.lower()]
+    error, given = failed.error or "", blamed(failed)
     listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
-    if len(given) != 1 or not listing:
+    if not (given and listing):
         return {}
-    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given[0]])
+    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given])
     options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
     if not options and not failed.effects:  # a change must not fall on what merely comes nearest
-        chances = sheet.seeing.chances(
-            f"{sheet.opening}{identifier(failed.name)}({given[0]}", [f'="{o}"' for o in listed]
-        )
+        chances = sheet.seeing.chances(f"{sheet.opening}{identifier(failed.name)}({given}", [f'="{o}"' for o in listed])
         options = [option[2:-1] for option, chance in chances.items() if chance > sum(chances.values()) / 2]
-    return {given[0]: options[0]} if len(options) == 1 else {}
+    return {given: options[0]} if len(options) == 1 else {}
 
 
 def with_the_new_id(sheet: Sheet, program: str) -> str:

@@ -11,13 +11,15 @@ from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose
 from easy_fnc.planners.guided.looking import look
-from easy_fnc.planners.guided.lookups import MOST_LOOKS
+from easy_fnc.planners.guided.lookups import MOST_LOOKS, read_as_written
+from easy_fnc.planners.guided.mending import blamed
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.planners.results import is_table
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Intent
+from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -92,10 +94,19 @@ def _change(sheet: Sheet) -> Draft:
     if draft.problems:
         return told_by_code(sheet) if sheet.situation.replans >= sheet.model.limits.replans else draft
     if not written or any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts):
-        return told_by_code(sheet)  # it would only fail again
+        return _giving_up(sheet)  # it would only fail again
     # Blind, the model names a further change too readily. One counts as wanted if it writes it too.
     intent.changes = [name for name in intent.changes if name in written] or intent.changes[:1]
     return _asking(sheet, draft) if sheet.attempts else draft
+
+
+def _giving_up(sheet: Sheet) -> Draft:
+    """With a question, if the function's error quotes one of its arguments."""
+    draft, failed = told_by_code(sheet), sheet.attempts[-1].failure if sheet.attempts else None
+    if failed and (name := blamed(failed)):
+        question = sheet.say("guided_question", in_words(failed.name), [noun_of(name)])
+        return replace(draft, text=f"{draft.text}\n{question}", asks=True)
+    return draft
 
 
 def _working_out(sheet: Sheet) -> Draft | None:
@@ -105,6 +116,8 @@ def _working_out(sheet: Sheet) -> Draft | None:
         return None
     if last and last.ok and (last.shown or _is_plain(sheet)) and not (situation.withdrawn or situation.must_call):
         return None
+    if draft := _for_the_other(sheet):
+        return draft
     draft = _writer(sheet).value()
     if draft.problems and not situation.replans:
         return draft
@@ -113,6 +126,17 @@ def _working_out(sheet: Sheet) -> Draft | None:
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
     return draft if is_new and is_founded and not sheet.changes(draft.calls) else None
+
+
+def _for_the_other(sheet: Sheet) -> Draft | None:
+    """The last read again, for a second name or day of the request. It would rather answer for that one unseen."""
+    step, unused = sheet.turn.steps[-1:], Unused(sheet.turn, [], [], sheet.origins, sheet.toolbox)
+    if not (step and step[0].ok and step[0].params and step[0].name in sheet.toolbox):
+        return None
+    if not (left := [*unused.words(), *(f"{day.dates[0]:%Y-%m}" for day in unused.days())]):
+        return None
+    draft = read_as_written(sheet, sheet.toolbox[step[0].name], sheet.opening_with_looks)
+    return draft if draft and any(word.lower() in draft.program.lower() for word in left) else None
 
 
 def _is_plain(sheet: Sheet) -> bool:

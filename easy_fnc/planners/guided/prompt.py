@@ -84,6 +84,13 @@ def _request(template: Template, text: str, functions: list[Any], before: str) -
     return whole
 
 
+def example_names(template: Template) -> list[str]:
+    return [
+        str(function.get("signature", "")).partition("(")[0] or function["name"]
+        for function in _example_functions(template)
+    ]
+
+
 def _example_functions(template: Template) -> list[Any]:
     return list(
         template.data("example_functions" if "example_functions" in template.defines else "worksheet_functions")

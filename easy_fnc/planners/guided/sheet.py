@@ -99,6 +99,11 @@ class Sheet:
         """The reply up to its code."""
         return f"{head(self.intent)}\n{FENCE}\n"
 
+    @property
+    def opening_with_looks(self) -> str:
+        """Unless its earlier statements are there, it repeats them."""
+        return self.opening + "".join(f"{defuse(r.written)}\n" for r in self.looks if r.ok and len(r.written) < 200)
+
     def _recalled(self, turn: Turn, is_last: bool) -> list[str]:
         looks = [run for run in turn.runs if run.ok and not self.changes(run.calls)] * (is_last and not turn.changes)
         done = [shorten(call_text(step.name, step.params), _RECALLED_CHARS) for step in turn.changes[:5]]

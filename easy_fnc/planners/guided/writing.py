@@ -48,16 +48,16 @@ class Writer:
         """Left to itself, the model sets out to check what the request simply says."""
         is_under_condition = self.intent.kind == CONDITIONAL and not names[1:]
         starts = [*names * (not is_under_condition), *("if", "for") * bool(self.intent.changes)]
+        tried = [program for program, _ in self.sheet.situation.rejected]  # from the same start it writes the same
+        starts = [start for start in starts if not (tried[1:] and tried[-1].startswith(start))] or starts
         chances = self.oracle.chances(self.opening, starts)
-        if sum(chances.values()) < _DIRECT and self.intent.changes and not is_under_condition:
+        if sum(chances.values()) < _DIRECT and self.intent.changes and not (is_under_condition or tried[1:]):
             return ""
         return "for x in" if (first := next(iter(chances))) == "for" else first
 
     def value(self) -> Draft:
-        """One more statement towards the answer to a question. Unless the earlier ones are there, it repeats them."""
-        self.opening += "".join(
-            f"{defuse(run.written)}\n" for run in self.sheet.looks if run.ok and len(run.written) < 200
-        )
+        """One more statement towards the answer to a question."""
+        self.opening = self.sheet.opening_with_looks
         is_direct = self.oracle.chances(self.opening, ["print"])["print"] > _PRINTS
         program = "" if is_direct else self._written("", is_value=True)
         return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
