@@ -10,7 +10,9 @@ from support import DATA
 from bench.suites import SUITES
 from easy_fnc import Agent, EasyFncError, Limits, ScriptedBackend, Toolbox, parse_reply, run_plan
 from easy_fnc.evaluation import AgentAttempts, score
+from easy_fnc.limits import Limits
 from easy_fnc.parsing import read_plan
+from easy_fnc.plan.expressions import Budget, expression
 
 TASKS = {task.id: task for task in SUITES["household"].tasks()}
 PROGRAMS = SUITES["household"].programs()
@@ -99,6 +101,11 @@ def test_outside_the_subset_nothing_runs_and_the_line_is_named(line):
     Agent(toolbox(made).values(), backend).ask("Go")
     assert made == [("send", 9)]
     assert "line 2" in backend.prompts[1].messages[-1]["content"].lower()
+
+
+def test_sorting_nothing_is_an_error_and_not_an_empty_list():
+    with pytest.raises(ValueError, match="sorted takes one list"):
+        expression("sorted(reverse=True)").evaluate({}, Budget(Limits()))
 
 
 def test_the_check_covers_a_branch_that_is_not_taken():

@@ -53,6 +53,11 @@ def test_what_no_function_does_is_said_plainly():
     assert (turn.steps, turn.answer.startswith("I can't do that with these functions. I can: ")) == ([], True)
 
 
+def test_an_answer_gives_the_figure_that_was_worked_out():
+    turn = ask("rota-R8")
+    assert re.findall(r"\d+", turn.answer) == [str(value) for _, value in turn.runs[-1].shown]
+
+
 def test_a_paused_turn_goes_on_in_another_agent():
     first, other = (agent_for("rota-R5", approve="pause") for _ in "ab")
     other.toolbox = first.toolbox

@@ -95,6 +95,8 @@ class _Formatter(string.Formatter):
 
 def _ordering(function: Callable[..., Any]) -> Callable[..., Any]:
     def order(budget: Budget, *values: Any, key: Callable[[Any], Any] | None = None, **options: Any) -> Any:
+        if function is sorted and len(values) != 1:
+            raise TypeError("sorted takes one list")
         items = list(items_of(budget, values[0]) if len(values) == 1 else values)
         if not items and function is not sorted and "default" not in options:
             raise ValueError(f"{function.__name__} has no items to choose from")

@@ -12,7 +12,7 @@ from easy_fnc.planners.guided.prompt import messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
-from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.text import is_among, language_of, telling_words, words
 from easy_fnc.review.account import account, findings
 from easy_fnc.review.answers import sentences
@@ -30,7 +30,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         parts.append(_words(sheet, stream, is_brief=False))
     elif not parts or turn.ok:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
-        is_faulty = not text or any(fault(sheet, text) for fault in (_leaves_out, _says_nothing, _adds_a_name))
+        faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name
+        is_faulty = not text or any(fault(sheet, text) for fault in faults)
         parts.append(findings(turn, sheet.say) if is_faulty else text)
     if stream:
         stream.finish("\n".join(parts))
@@ -69,6 +70,14 @@ def _leaves_out(sheet: Sheet, text: str) -> bool:
     return are_named == {True, False}
 
 
+def _gives_another_figure(sheet: Sheet, text: str) -> bool:
+    """Where one figure was worked out. Almost any small number stands somewhere in a table, and passes the review."""
+    shown = [jsonable(value) for run in sheet.looks[-1:] for _, value in run.shown]
+    told = numbers_in(text) - numbers_in(sheet.request)
+    is_one = len(shown) == 1 and type(shown[0]) in (int, float)
+    return is_one and bool(told) and not any(is_rounded(figure, abs(shown[0])) for figure in numbers_in(text))
+
+
 def _says_nothing(sheet: Sheet, text: str) -> bool:
     """Whether it holds none of the news that a few plain results brought. One that only led to another is no news."""
     steps = [step for run in sheet.looks for step in run.steps if step.ok]
@@ -77,7 +86,8 @@ def _says_nothing(sheet: Sheet, text: str) -> bool:
     if any(run.shown for run in sheet.looks) or any(isinstance(result, list | bool) for result in results):
         return False
     news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))
-    is_told = any(is_among(word, words(text)) for word in news) or numbers_in(text) - numbers_in(sheet.request)
+    figures = numbers_in(text) - numbers_in(f"{sheet.request} {to_text(given)}")
+    is_told = any(is_among(word, words(text)) for word in news) or figures
     return bool(news) and not is_told
 
 

@@ -16,7 +16,6 @@ from easy_fnc.toolbox.formats import tool_text
 
 _MOST_STEPS = 4
 _LONGEST_AIM = 16  # tokens
-_LONGEST_QUOTE = 200  # characters
 _TELLING = 0.3  # less of the whole chance than this, and the model was about to say something else
 _THINKABLE, _POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.03, 0.1, 0.45, 0.55, 0.65, 0.85
 
@@ -70,29 +69,14 @@ def choose(sheet: Sheet) -> Intent:
             intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
             if step.tool.effects and not step.is_apt and step.chance < _SURE:
                 intent.guesses[step.tool.name] = step.aim
-    if acting > _PROBABLE and sheet.effects:
-        _with_a_second_opinion(sheet, intent)
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
 
 
-def _with_a_second_opinion(sheet: Sheet, intent: Intent) -> None:
-    """The function for the request as it stands. The model's own words for a step may have left its point out."""
-    aim = f'do "{" ".join(sheet.request.split())[:_LONGEST_QUOTE]}"'
-    step = _step(sheet, f"Kind: {CHANGE}", list(sheet.toolbox), aim)
-    if not (step.tool and step.tool.effects and step.chance > _EVEN) or step.tool.name in intent.changes:
-        return
-    if intent.changes:
-        intent.rivals[intent.changes[0]] = step.tool.name
-    else:
-        intent.changes, intent.goal = [step.tool.name], f"{intent.goal}{step.line}".lstrip()
-        intent.chances[step.tool.name], intent.guesses[step.tool.name] = round(step.chance, 2), aim
-
-
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     """What the kind alone misses, and would end in a wrong change."""
-    if acting < _SURE and not sheet.situation.must_call and _is_so(sheet, "greeting", _SURE):
+    if acting < _SURE and not sheet.situation.must_call and _is_so(sheet, "greeting", _SURE, _TELLING):
         return Intent(is_whole=True, kind=TALK, chances=intent.chances)
     if condition := _condition(sheet):
         intent.kind, intent.condition = CONDITIONAL, condition
@@ -105,12 +89,12 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     return intent
 
 
-def _is_so(sheet: Sheet, name: str, least: float) -> bool:
+def _is_so(sheet: Sheet, name: str, least: float, floor: float = 0) -> bool:
     if not (probe := sheet.model.template.data("probes").get(name)):
         return False
     chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
     whole = sum(chances.values()) if probe["not_so"] else 1
-    return sum(chances[ending] for ending in probe["so"]) > max(least * whole, _TELLING)
+    return sum(chances[ending] for ending in probe["so"]) > max(least * whole, floor)
 
 
 def _condition(sheet: Sheet) -> str:

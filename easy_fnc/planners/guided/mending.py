@@ -60,7 +60,9 @@ def first_slip(sheet: Sheet, program: str) -> Slip | None:
         return Slip(before[: len(before) - len(text.string) + text.start()], ['"']) if text else None
     view = _View(sheet, nodes)
     for (line, column), options, noun in sorted(slip for node in nodes for slip in view.slips(node)):
-        return Slip("\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()]), options, noun)
+        before = "\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()])
+        is_closed = options == _ENDS and before.count("(") == before.count(")")
+        return Slip(before, _ENDS[2:] if is_closed else options, noun)
     return None
 
 
@@ -110,7 +112,7 @@ class _View:
             elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
                 yield _at(node.target, ["x in"])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
-            yield from [] if hasattr([], node.attr) else [_at(node, ["x[", "len("])]
+            yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len("])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
 
@@ -204,7 +206,7 @@ class _View:
             yield _at(value, self.records if is_field else self.records or self.lists)
         elif holder in self.lists and named and str(key.value) not in dict(named).values() and key.value not in (0, -1):
             yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
-        elif is_field and key.value not in self.columns.get(holder, [key.value]):
+        elif key.value not in self.columns.get(holder, [key.value]):
             yield _at(key, [to_json(column) for column in self.columns[holder]])
         elif is_field and (kind := self._kinds(value)) == {"array"}:
             is_column = any(key.value in row for row in self._table(value)) or not self._table(value)

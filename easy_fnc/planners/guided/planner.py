@@ -11,7 +11,7 @@ from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose
 from easy_fnc.planners.guided.looking import look
-from easy_fnc.planners.guided.lookups import MOST_LOOKS, read_as_written
+from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.mending import blamed
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
@@ -19,7 +19,6 @@ from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.planners.results import is_table
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Intent
-from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -116,8 +115,6 @@ def _working_out(sheet: Sheet) -> Draft | None:
         return None
     if last and last.ok and (last.shown or _is_plain(sheet)) and not (situation.withdrawn or situation.must_call):
         return None
-    if draft := _for_the_other(sheet):
-        return draft
     draft = _writer(sheet).value()
     if draft.problems and not situation.replans:
         return draft
@@ -126,17 +123,6 @@ def _working_out(sheet: Sheet) -> Draft | None:
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
     return draft if is_new and is_founded and not sheet.changes(draft.calls) else None
-
-
-def _for_the_other(sheet: Sheet) -> Draft | None:
-    """The last read again, for a second name or day of the request. It would rather answer for that one unseen."""
-    step, unused = sheet.turn.steps[-1:], Unused(sheet.turn, [], [], sheet.origins, sheet.toolbox)
-    if not (step and step[0].ok and step[0].params and step[0].name in sheet.toolbox):
-        return None
-    if not (left := [*unused.words(), *(f"{day.dates[0]:%Y-%m}" for day in unused.days())]):
-        return None
-    draft = read_as_written(sheet, sheet.toolbox[step[0].name], sheet.opening_with_looks)
-    return draft if draft and any(word.lower() in draft.program.lower() for word in left) else None
 
 
 def _is_plain(sheet: Sheet) -> bool:

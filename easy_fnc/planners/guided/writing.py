@@ -58,7 +58,9 @@ class Writer:
     def value(self) -> Draft:
         """One more statement towards the answer to a question."""
         self.opening = self.sheet.opening_with_looks
-        is_direct = self.oracle.chances(self.opening, ["print"])["print"] > _PRINTS
+        again = [name for run in self.sheet.looks[-1:] if run.ok and run.steps for name in run.outputs if name[3:]]
+        chances = self.oracle.chances(self.opening, ["print", *again])  # as for the second of two things asked
+        is_direct = chances["print"] > _PRINTS and next(iter(chances)) == "print"
         program = "" if is_direct else self._written("", is_value=True)
         return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
 
