@@ -21,6 +21,7 @@ from easy_fnc.evaluation import AgentAttempts, Outcome, Progress, Result, Task, 
 from easy_fnc.provision import DownloadDialog, connect
 from easy_fnc.provision.models import STARTER
 from easy_fnc.provision.server import find_ollama
+from easy_fnc.teaching.examples import Source
 
 HERE = Path("bench")
 OUT = HERE / "out"
@@ -33,9 +34,9 @@ def model() -> Backend:
     return Cached.on_disk(live, kept) if "--cached" in sys.argv else live
 
 
-def new_agent(toolbox: Toolbox, planner: str | None = None) -> Agent:
+def new_agent(toolbox: Toolbox, planner: str | None = None, examples: Source = ()) -> Agent:
     setting = {"template": "native", "planner": "one-reply"} if planner == "native" else {"planner": planner}
-    return Agent(toolbox, model(), approve=lambda call: True, **setting)
+    return Agent(toolbox, model(), approve=lambda call: True, examples=examples, **setting)
 
 
 def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> list[Result]:
@@ -65,6 +66,8 @@ def run_product(tasks: list[Task], planner: str | None, part: str = "") -> list[
             toolbox += bfcl.distractors(toolbox)
         elif part == "untyped":
             toolbox = Toolbox(replace(tool, returns={}) for tool in toolbox)
+        elif part == "taught":
+            return new_agent(toolbox, planner, SUITES[part].folder / f"{Path(task.toolbox).stem}.yaml")
         return new_agent(toolbox, planner)
 
     version = version_of(*Path("easy_fnc/planners").rglob("*.py"), *Path("templates").rglob("*.jinja"))
@@ -106,6 +109,9 @@ def main() -> None:
     tasks = suite.tasks(options.every)
     if options.part == "compare":
         compare(tasks, options.only)
+    elif options.part == "taught":
+        for each in (tasks, SUITES["apps"].tasks(options.every)):
+            run_product(each, options.planner, "taught")
     elif options.part == "record":
         recording.record(model())
     elif options.part == "review":

@@ -144,7 +144,8 @@ class Agent:
         """What the model would do: checked calls, or else its answer. Nothing runs, and nothing is remembered."""
         situation = replace(self.situation(Turn(request)), is_blind=True)
         if match := self._taught(situation.turn):
-            return Reply(begin_replay(situation.turn, match, self.toolbox).calls)
+            taught = begin_replay(situation.turn, match, self.toolbox, self._without_a_model().model.template.say)
+            return Reply(taught.calls, taught.text)
         listener = Listeners(self.listener, through=Host().notify)
         draft = self.planning.propose(situation, self.conversation, listener)
         if not draft.calls and not draft.text:

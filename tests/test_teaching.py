@@ -171,3 +171,11 @@ def test_examples_are_tasks_with_themselves_left_out():
     with fake_ollama('order("rope")', "Ordered.") as (model, requests):
         done = cli("eval", "examples.yaml", *model)
     assert (done.returncode, "taught" in str(requests), Path("ordered").exists()) == (0, False, False)
+
+
+def test_it_can_be_taught_that_no_function_does_something():
+    agent = agent_with("I cannot.", examples=[{"request": "run the payroll", "program": "cannot"}])
+    answers = agent.ask("Run the payroll!").answer, agent.plan("run the payroll").text
+    assert (answers, agent.backend.prompts) == (("I can't do that with these functions.",) * 2, [])
+    agent.ask("payroll for March")
+    assert 'For "run the payroll", call none' in agent.backend.prompts[0].messages[-1]["content"]

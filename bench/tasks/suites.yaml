@@ -4,6 +4,9 @@
 apps:
   about: "Three ordinary applications: SQLite and ids, dicts and names, pydantic and enums"
   tuned_on: true
+taught:
+  about: The requests of `apps` that fail, in other words and with other values, once each has been taught
+  tuned_on: false
 household:
   about: Chains, filters, picks, totals, conditions, follow-ups and other languages, in casual words
   tuned_on: true

@@ -157,7 +157,8 @@ class Chat:
         program = program_of(self.agent.conversation.turns, request) if self._last_turn().runs else ""
         if is_interactive():
             request = self.screen.edit("Request: ", request)
-            self.screen.say("Edit the program. Enter on an empty last line keeps it, and Ctrl-C drops it.", "dim")
+            self.screen.say("Edit the program, or write cannot if no function does this.", "dim")
+            self.screen.say("Enter on an empty last line keeps it, and Ctrl-C drops it.", "dim")
         else:
             self.screen.say(program)
         while True:

@@ -18,6 +18,8 @@ def pretended(toolbox: Toolbox) -> Toolbox:
 
 def task_of(example: Example, number: int, toolbox: Toolbox) -> Task:
     """It expects the changes that the program would make now; or, of one that only reads, its last call."""
+    if example.is_refusal:
+        return Task(id=f"example-{number}", request=example.request, changes=[])
     run = run_plan(compile_program(example.program, toolbox), pretended(toolbox), approve=lambda call: True)
     if run.failure:
         raise EasyFncError(f"{example.place} cannot be a task, as its program stops: {run.failure.error}")

@@ -91,8 +91,9 @@ class _Fit:
         limits = Limits.from_env()
         for example in examples:
             try:
-                if not calls_in(check_plan(compile_program(example.program, toolbox), toolbox, {}, limits)):
-                    raise PlanError(["Its program calls no function."])
+                calls = [] if example.is_refusal else compile_program(example.program, toolbox)
+                if not (example.is_refusal or calls_in(check_plan(calls, toolbox, {}, limits))):
+                    raise PlanError(["Its program calls no function. If none does what it asks, write: cannot"])
             except (ParseError, PlanError, LimitError) as error:
                 cause = " ".join(getattr(error, "problems", [str(error)])).removeprefix("Nothing ran. ")
                 self.problems.append(f'{example.place} ("{example.request}"): {cause}')

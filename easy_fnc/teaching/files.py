@@ -20,6 +20,11 @@ class Example:
     program: str
     place: str = ""  # where it stands, for an error
 
+    @property
+    def is_refusal(self) -> bool:
+        """Whether it teaches that no function does what the request asks."""
+        return self.program == "cannot"
+
     @classmethod
     def from_entry(cls, entry: Any, place: str) -> "Example":
         is_whole = isinstance(entry, dict) and entry.keys() == {"request", "program"}

@@ -84,7 +84,8 @@ class TurnLoop:
         situation, limits = self.situation, self.planning.model.limits
         draft = None if self.standing.interpreter else self._reviewer.agreed_plan()
         if self.match:
-            draft, self.standing.sent_back = begin_replay(situation.turn, self.match, situation.toolbox), {"changes"}
+            draft = begin_replay(situation.turn, self.match, situation.toolbox, self._reviewer.say)
+            self.standing.sent_back = {"changes"}
         while True:
             if not self.standing.interpreter:
                 draft = draft or await self.propose()

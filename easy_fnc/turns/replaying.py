@@ -1,5 +1,7 @@
 """A turn that an example settles, with no model."""
 
+from collections.abc import Callable
+
 from easy_fnc.backends import Completion, ModelInfo, OnText, Prompt
 from easy_fnc.json_data.values import jsonable, leaves
 from easy_fnc.parsing.program import compile_program
@@ -25,13 +27,13 @@ def is_replayed(turn: Turn) -> bool:
     return bool(turn.intent and turn.intent.kind == REPLAYED)
 
 
-def begin_replay(turn: Turn, match: Match, toolbox: Toolbox) -> Draft:
-    calls = compile_program(match.program, toolbox)
+def begin_replay(turn: Turn, match: Match, toolbox: Toolbox, say: Callable[..., str]) -> Draft:
+    calls = [] if match.example.is_refusal else compile_program(match.program, toolbox)
     changes = [call.name for call in calls_in(calls) if toolbox[call.name].effects]
     turn.intent = Intent([], is_whole=True, kind=REPLAYED, possible=list(dict.fromkeys(changes)))
     turn.intent.changes = list(turn.intent.possible)
     turn.why |= {"replayed": match.example.request, "replaced": match.values}
-    return Draft(calls, program=match.program)
+    return Draft(calls, program=match.program) if calls else Draft(text=say("say_cannot", False), is_by_code=True)
 
 
 def has_missed(turn: Turn) -> bool:

@@ -10,7 +10,6 @@ from support import DATA
 from bench.suites import SUITES
 from easy_fnc import Agent, EasyFncError, Limits, ScriptedBackend, Toolbox, parse_reply, run_plan
 from easy_fnc.evaluation import AgentAttempts, score
-from easy_fnc.limits import Limits
 from easy_fnc.parsing import read_plan
 from easy_fnc.plan.expressions import Budget, expression
 

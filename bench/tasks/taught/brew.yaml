@@ -1,0 +1,2 @@
+- request: set the fermenter to 18C
+  program: cannot
