@@ -82,7 +82,8 @@ class TurnContext:
     @staticmethod
     def taught(turn: Turn, say: Callable[..., str]) -> str:
         """The user's examples that are nearest to the turn's request. They stand just before it."""
-        return say("taught", turn.why["examples"]) if turn.why.get("examples") else ""
+        near = [example for example in turn.why.get("examples", []) if example.get("is_near")]
+        return say("taught", near) if near else ""
 
 
 @dataclass

@@ -86,6 +86,8 @@ class AnswerReview:
         effects = [tool for tool in self._toolbox if tool.effects]
         named = [t.name for t in effects if any(verb.endswith(word) for word in stems(t.name) if word[2:])]
         named = named or [t.name for t in effects if verb in stems(t.description)[:1]]
+        if not self._origins.found.steps and any(set(stems(name)[1:]) & set(stems(clause)) for name in named):
+            may_be_a_state = False  # no row was seen that it could tell of
         if not named or may_be_a_state:  # "it has been closed" may tell of a row, and "I checked" is no change
             return [] if self._turn.changes and not named else [n for n in self.missing if n in named or verb == "done"]
         turns = [self._turn] if self.missing else self._turns

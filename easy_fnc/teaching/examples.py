@@ -69,17 +69,17 @@ class Examples:
         return min(filter(None, found), key=lambda match: len(match.values), default=None)
 
     def nearest(self, request: str) -> list[dict[str, Any]]:
-        """The nearest comes last, next to the request."""
+        """The nearest comes last, next to the request. Of a few, the far ones come too: other words may mean the same."""
         if not self._fit.patterns:
             return []
         scores = self._fit.index.get_scores(list(dict.fromkeys(stems(request))) or [""])
         ranked = sorted(zip(scores, self._fit.patterns.values(), strict=True), key=lambda pair: pair[0])[-_MOST_SHOWN:]
-        near = (pattern for score, pattern in ranked if score > _WEAKEST * ranked[-1][0])
-        return [shown_as(pattern.example, pattern.functions) for pattern in near]
+        shown = [shown_as(p.example, p.functions, bool(score > _WEAKEST * ranked[-1][0])) for score, p in ranked]
+        return [each for each in shown if each["is_near"] or len(self._fit.patterns) <= _MOST_SHOWN]
 
 
-def shown_as(example: Example, functions: list[str]) -> dict[str, Any]:
-    return {"request": example.request, "program": example.program, "functions": functions}
+def shown_as(example: Example, functions: list[str], is_near: bool = True) -> dict[str, Any]:
+    return {"request": example.request, "program": example.program, "functions": functions, "is_near": is_near}
 
 
 class _Fit:

@@ -11,6 +11,10 @@ def test_a_change_that_did_not_happen_is_not_claimed(claim):
     assert "Nothing was changed." in turn.answer
 
 
+def test_with_nothing_read_a_passive_claim_cannot_tell_of_a_row():
+    assert "booked" not in Nursery().agent("The delivery has been booked.").ask("van comes friday").answer
+
+
 def test_a_false_claim_goes_back_once_and_may_be_made_good():
     shop = Nursery()
     shop.agent(LOOK, "I retired it.", "retire(31)", "I retired it.", wants=["retire"]).ask("retire the fern")

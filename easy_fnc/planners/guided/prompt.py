@@ -11,7 +11,7 @@ from easy_fnc.planners.base import TurnContext, times_to_tell
 from easy_fnc.planners.markup import defuse
 from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.templating import Template
-from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.formats import abridged
 from easy_fnc.toolbox.names import in_words
 
@@ -36,9 +36,12 @@ def messages_for(
         messages, functions = [*messages, message("user", asked), message("assistant", example["reply"])], []
     functions = [describe(tool, with_result=situation.is_blind) for tool in situation.toolbox]
     instructions = situation.instructions
+    for taught in situation.turn.why.get("examples", []):  # as turns: merely told of them, it goes its own way
+        asked = _request(template, *defuse([taught["request"], functions, instructions]))
+        messages += [message("user", asked), message("assistant", _reply_of(taught, situation.toolbox))]
+        functions, instructions = [], ""
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
-        before = [instructions, now and say("time", now)]
-        before += [situation.taught(turn, say), data and f"\n{data}\n"] if turn is situation.turn else []
+        before = [instructions, now and say("time", now), f"\n{data}\n" if data and turn is situation.turn else ""]
         request = situation.noted(turn, say)
         request = say("in_words", request, bool(turn.runs)) if is_for_words and turn is situation.turn else request
         told = defuse([request, functions, "\n".join(filter(None, before))])
@@ -61,9 +64,24 @@ def head(intent: Intent) -> str:
 
 def _shown_by(turn: Turn) -> Intent:
     """For a turn that another planner or a client made."""
-    names = dict.fromkeys(step.name for step in turn.steps)
-    goal = "\n".join(f"To {in_words(name)}, call {identifier(name)}" for name in names)
-    return Intent(kind=CHANGE if turn.changes else QUESTION if names else TALK, goal=goal)
+    names = list(dict.fromkeys(step.name for step in turn.steps))
+    return Intent(kind=CHANGE if turn.changes else QUESTION if names else TALK, goal=_goal(names))
+
+
+def _goal(names: list[str]) -> str:
+    return "\n".join(f"To {in_words(name)}, call {identifier(name)}" for name in names)
+
+
+def _reply_of(taught: dict[str, Any], toolbox: Toolbox) -> str:
+    if not (names := taught["functions"]):
+        return head(Intent(kind=CHANGE, goal=f"To do that, call {CANNOT}"))
+    changes = [name for name in names if name in toolbox and toolbox[name].effects]
+    if not taught.get("is_near"):  # its program would be copied into a request that it does not fit
+        return head(Intent(kind=CHANGE if changes else QUESTION, goal=_goal(changes or names)))
+    # Code runs the plain lists anyway, and among the steps they draw the model away from the change.
+    reads = [name for name in names if name not in changes and f"{identifier(name)}()" not in taught["program"]]
+    goal = _goal([*reads, *changes] or names)
+    return f"{head(Intent(kind=CHANGE if changes else QUESTION, goal=goal))}\n{FENCE}\n{defuse(taught['program'])}\n```"
 
 
 # Templates of earlier releases word the same parts under other names.

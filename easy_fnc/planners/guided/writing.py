@@ -29,7 +29,7 @@ class Writer:
 
     def program(self) -> Draft:
         names = [identifier(name) for name in self.intent.possible or self.intent.reads]
-        program = self._written(self._start(names))
+        program = self._written(self._as_taught() or self._start(names))
         if (
             self.intent.kind == CONDITIONAL
             and names[1:]
@@ -43,6 +43,20 @@ class Writer:
                 program = self._written(f"{program}\n{name}")
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
+
+    def _as_taught(self) -> str:
+        """An example's first line up to its first value, if the model has chosen that example's very steps."""
+        for taught in reversed(self.sheet.turn.why.get("examples", [])):
+            start = re.match(r"""[\w\[\]]+ = [^"'\n]*?(?==?\s?["'\d]|$)""", taught["program"], re.MULTILINE)
+            is_followed = {*taught["functions"]} == self.intent.chances.keys() & {*self.sheet.toolbox.names}
+            if (
+                start
+                and is_followed
+                and taught.get("is_near")
+                and not (self.sheet.situation.rejected or self.sheet.attempts)
+            ):
+                return start[0]
+        return ""
 
     def _start(self, names: list[str]) -> str:
         """Left to itself, the model sets out to check what the request simply says."""
