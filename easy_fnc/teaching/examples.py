@@ -69,7 +69,7 @@ class Examples:
         return min(filter(None, found), key=lambda match: len(match.values), default=None)
 
     def nearest(self, request: str) -> list[dict[str, Any]]:
-        """The nearest comes last, next to the request. Of a few, the far ones come too: other words may mean the same."""
+        """The nearest comes last, next to the request. Of a few, all come: other words may mean the same."""
         if not self._fit.patterns:
             return []
         scores = self._fit.index.get_scores(list(dict.fromkeys(stems(request))) or [""])

@@ -6,6 +6,7 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
+from easy_fnc.planners.guided.answering import with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.mending import first_slip, with_the_new_id
 from easy_fnc.planners.guided.sheet import Sheet
@@ -109,6 +110,14 @@ def test_a_figure_that_is_raised_to_less_than_it_was_is_a_difference(aim, feet, 
     sheet.intent.goal = f"To {aim} a length, call measure"
     slip = first_slip(sheet, f'measure(boat_id="b2", feet={feet})')
     assert (slip.options if slip else []) == options
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [("b2 is, at 31.", "b2 (Tern) is, at 31."), ("Tern (b2) is.", "Tern (b2) is."), ("Not b1 or b9.", "Not b1 or b9.")],
+)
+def test_a_code_in_an_answer_is_followed_by_its_name(text, told):
+    assert with_names(sheet_for("which is longer than b1?"), text) == told
 
 
 def test_a_read_that_is_in_view_is_looked_past():

@@ -32,7 +32,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
         faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name
         is_faulty = not text or any(fault(sheet, text) for fault in faults)
-        parts.append(findings(turn, sheet.say) if is_faulty else text)
+        parts.append(findings(turn, sheet.say) if is_faulty else with_names(sheet, text))
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)
@@ -60,6 +60,17 @@ def _plain(sheet: Sheet, text: str) -> str:
         "|".join(rf"\b{name}\(" if name.isalpha() and name.islower() else rf"\b{name}\b" for name in names)
     )
     return "".join(sentence for sentence in sentences(text) if not code.search(sentence)).strip()
+
+
+def with_names(sheet: Sheet, text: str) -> str:
+    """A code that the user did not give tells them nothing, so its row's name follows it."""
+    rows, said = sheet.origins.found.rows, sheet.origins.said
+
+    def named(code: re.Match[str]) -> str:
+        name = "" if said.holds(code[0]) else rows.name_of("id", code[0])
+        return code[0] if name.casefold() in text.casefold() else f"{code[0]} ({name})"
+
+    return re.sub(r"\b[^\W\d_]+-?\d+\b", named, text)
 
 
 def _leaves_out(sheet: Sheet, text: str) -> bool:
