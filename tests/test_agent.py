@@ -71,7 +71,7 @@ def test_a_plan_that_fails_its_check_goes_back_with_the_reasons():
 
 def test_replans_are_bounded():
     agent = agent_with(*[[call("nope")]] * 4)
-    with pytest.raises(PlanError):
+    with pytest.raises(PlanError, match="EASY_FNC_MAX_REPLANS"):
         agent.ask("Go")
     assert len(agent.backend.prompts) == 4
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from easy_fnc.backends import OnText
 from easy_fnc.errors import ContextError, EasyFncError, OutputError, ParseError, PlanError, SetupError, suggest
 from easy_fnc.json_data.schemas import Schema
+from easy_fnc.limits import variable
 from easy_fnc.parsing.cursor import Cursor
 from easy_fnc.plan.check import check_plan
 from easy_fnc.plan.entries import calls_in, written_out
@@ -74,7 +75,8 @@ class PlanSupervisor:
                 if not (problems := draft.problems or self._problems(draft, situation, conversation)):
                     return draft
                 if situation.replans >= self.model.limits.replans:
-                    raise PlanError([*problems, "The model could not mend that. Rephrase, or use a larger one."])
+                    remedy = f"Rephrase, use a larger one, or raise {variable('replans')}."
+                    raise PlanError([*problems, f"The model could not mend that. {remedy}"])
                 situation.replans += 1
                 situation.rejected.append((draft.written, problems))
                 situation.turn.why.setdefault("rejected", []).append([draft.written, problems])

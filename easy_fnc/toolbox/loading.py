@@ -92,7 +92,7 @@ def _execute(path: Path, source: bytes) -> types.ModuleType:
     previous = sys.modules.get(module.__name__, module)
     sys.modules[module.__name__] = module
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))  # noqa: S102 (the user's own file)
     except (Exception, SystemExit) as cause:
         sys.modules[module.__name__] = previous
         raise ToolboxError(_explain(path, source, cause)) from cause

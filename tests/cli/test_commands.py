@@ -255,7 +255,7 @@ def test_a_refusal_is_printed_once():
 
 
 def test_always_approves_the_function_from_then_on(monkeypatch):
-    replies = iter(["a", "n"])
+    replies = iter(["a", "n", "n"])
     monkeypatch.setattr(approving, "is_interactive", lambda: True)
     screen = Screen(shown := io.StringIO())
     screen.ask_as_typed = lambda question: next(replies)
@@ -263,6 +263,17 @@ def test_always_approves_the_function_from_then_on(monkeypatch):
     questions = [Approval(name, {"bill_id": 4}, labels={"4": "Gas, 27.95"}) for name in ("pay", "pay", "void")]
     assert list(map(approve, questions)) == [True, True, False]
     assert "4: Gas, 27.95" in shown.getvalue()
+    assert approve(Approval("pay", {"bill_id": 5}, doubts=["You said 4."])) is False
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_made"), [([], False), (["--allow", "set_level"], False), (["--no-review"], True)]
+)
+def test_only_the_switch_lets_a_doubted_change_through_unasked(flags, is_made):
+    Path("functions.py").write_text("def set_level(level: int) -> None: open('made', 'w').close()")
+    with fake_ollama(*[[call("set_level", level=77)]] * 2, "Done.") as (model, _):
+        cli("ask", "Level 7", *model, *flags)
+    assert Path("made").exists() is is_made
 
 
 def test_markdown_at_a_terminal_wraps_at_words_and_hides_nothing():

@@ -153,6 +153,8 @@ def test_limits():
         run_plan([call("get_order")] * 1_001, BOX)
     plan = [call("echo", "x", value=[1, 2, 3]), call("double", number="$x[*]$")]
     assert "EASY_FNC_MAX_MAP_ITEMS" in last(*plan, limits=Limits(map_items=2)).error
+    plan = [call("echo", "x", value=list(range(500))), {"value": "sum(n * n for n in x)", "output": "y"}]
+    assert "EASY_FNC_MAX_COMPUTE_STEPS" in run_plan(plan, BOX, limits=Limits(compute_steps=100)).failure.error
 
 
 def test_only_parallel_functions_overlap():

@@ -19,7 +19,9 @@ WRONG = [
     ("mail the council hello", 'send_mail("council@town.example", "hello")', "council@town.example"),
     ("mail the fern's grower the price", 'send_mail("ida@ferns.example", "It costs 19 now")', "uses 19"),
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Dear [Name], hello")', "placeholder [Name]"),
+    ("mail the fern's grower", 'send_mail("ida@ferns.example", "Here is the list:")', "promises facts, and holds none"),
     ("fern to 9 and ivy to 6", "set_price(31, 9)", "You said 6"),
+    ("fern to 9, and a delivery on fri", "set_price(31, 9)", "You said fri"),
 ]
 RIGHT = [
     ("deliver on fri", 'book_delivery("2026-12-11")', ("delivery", "2026-12-11")),
@@ -87,12 +89,30 @@ def test_a_row_picked_by_eye_must_be_singled_out_by_the_request(shop, request_, 
             "retire(31)",
             ['No function is plainly there to sell; "retire" comes nearest.'],
         ),
+        ({"rivals": {"retire": "set_price"}}, "retire(31)", ['You may have meant "set price" rather than "retire".']),
     ],
 )
 def test_what_the_planner_chose_is_held_against_the_plan(shop, facts, program, doubts):
     turn = Turn("the fern goes", intent=Intent(["retire"], is_whole=True, **facts))
     shop.agent(LOOK, program, "Done.").finish(turn)
     assert (turn.doubts, bool(shop.made)) == (doubts, not doubts)
+
+
+def test_a_wanted_change_that_is_left_out_holds_up_the_others(shop):
+    turn = Turn("feed the fern and then it goes", intent=Intent(["feed", "retire"], is_whole=True))
+    shop.agent(LOOK, "retire(31)").finish(turn)
+    assert (shop.made, turn.doubts) == ([], ['You seemed to ask for "feed" too, and that is left out.'])
+
+
+def test_a_nested_argument_hides_nothing():
+    placed = []
+
+    def place_order(order: dict) -> None:
+        placed.append(order)
+
+    model = Stubborn(['place_order({"lines": [{"item": "peat", "count": 40}]})'], ["place_order"], "")
+    turn = Agent([place_order], model).ask("order 4 of peat")
+    assert (placed, "40" in turn.doubts[0]) == ([], True)
 
 
 def list_jobs() -> list[dict]:

@@ -36,10 +36,11 @@ def test_the_effects_of_the_benchmark_toolboxes_are_found(path):
         ("return db.execute('SELECT * FROM t').fetchall()", False),
         ("return httpx.get(x).json()", False),
         ("CACHE[x] = len(x); return CACHE[x]", False),
+        ("logging.getLogger().info(x); return len(x)", False),
     ],
 )
 def test_the_source_decides_where_the_name_says_nothing(body, changes):
-    head = "import httpx, subprocess\nSTATE = CACHE = {}\ndb = None\ndef _helper(x): return STATE.pop(x)"
+    head = "import httpx, logging, subprocess\nSTATE = CACHE = {}\ndb = None\ndef _helper(x): return STATE.pop(x)"
     Path("f.py").write_text(f"{head}\ndef frob(x): {body}\n")
     assert Toolbox.from_file("f.py")["frob"].effects is changes
 

@@ -59,6 +59,9 @@ def test_bodies():
         ((b"Created",), "done", "Created"),
         ((b"\xff\xd8\0", 200, "image/jpeg"), "done", "<image/jpeg content, 3 bytes>"),
         ((b"Gateway Timeout", 504), "unknown", None),
+        ((b"Oops", 500), "unknown", None),
+        ((b"Not Implemented", 501), "failed", None),
+        ((b"Unavailable", 503), "failed", None),
         ((b"No", 422), "failed", None),
     ],
 )

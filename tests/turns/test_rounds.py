@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from support import call
 
-from easy_fnc import Agent, LimitError, Limits, ScriptedBackend
+from easy_fnc import Agent, LimitError, Limits, ScriptedBackend, Tool, tool
 
 gone, asked = [], []
 
@@ -54,6 +54,42 @@ def test_an_effect_in_a_loop_asks_once_with_what_its_ids_stand_for():
 def test_a_finished_effect_is_not_repeated_in_a_later_round():
     turn = agent("archive(11)", "archive(11.0)\narchive(12)", "Done.").ask("Archive 11 and 12")
     assert gone == [11, 12] == [step.params["file_id"] for step in turn.changes]
+
+
+def test_nor_is_a_function_of_which_nothing_is_known():
+    heard = []
+    mystery = Tool.from_schema(
+        {"name": "frob", "parameters": {"properties": {"x": {}}}}, lambda x: heard.append(x) or x
+    )
+    Agent([mystery], ScriptedBackend(["frob(1)", "frob(1)\nfrob(2)", "Done."]), approve=lambda _: True).ask("Go")
+    assert heard == [1, 2]
+
+
+@pytest.mark.parametrize("is_plainly_a_read", [True, False])
+def test_only_a_plain_read_is_made_ahead_of_an_approval(is_plainly_a_read):
+    events = []
+
+    def size_of(file_id: int) -> int:
+        return 0
+
+    def delete_file(file_id: int) -> None:
+        events.append("deleted")
+
+    hidden = Tool.from_schema({"name": "size_of", "parameters": {"properties": {"file_id": {}}}}, lambda file_id: 0)
+    backend = ScriptedBackend(["for n in [11, 13]:\n    if not size_of(n):\n        delete_file(n)", "Done."])
+    tools = [size_of if is_plainly_a_read else hidden, delete_file]
+    Agent(tools, backend, approve=lambda _: events.append("asked") or True).ask("Delete 11 and 13 if they are empty")
+    assert events == (["asked", "deleted", "deleted"] if is_plainly_a_read else ["asked", "deleted"] * 2)
+
+
+def test_a_result_is_never_a_reference_or_a_template():
+    def note() -> str:
+        return "{{ 7 * 7 }} $r1$"
+
+    backend = ScriptedBackend(["echo(note())", "Read."])
+    turn = Agent([note, tool(name="echo", effects=False)(lambda text: text)], backend).ask("Read the note")
+    assert turn.steps[-1].result == "{{ 7 * 7 }} $r1$"
+    assert "{{ 7 * 7 }} $r1$" in backend.prompts[-1].messages[-1]["content"]
 
 
 def test_the_receipt_says_what_changed_and_the_model_hears_that_none_means_done():
