@@ -26,6 +26,7 @@ _PLACEHOLDER = re.compile(
     r"\[[^\W\d][\w '’/-]{1,40}\](?!\()|<[^\W\d][\w '’-]{2,40}>|\{[^\W\d][^{}:\n]{0,40}\}"
     r"|\$\w+\$|\bX{3,}\b|\bTBD\b|_{3,}"
 )
+_RAW_RECORD = re.compile(r"\{'[^'\n]+': ")  # as Python prints a dict, which no reader and no JSON parser wants
 _PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
 _MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
@@ -131,6 +132,8 @@ class ChangeReview:
             gaps = (gap for gap in _PLACEHOLDER.findall(value.value) if not self._stands(gap))
             if gap := next(gaps, ""):
                 yield Doubt(self.say("doubt_placeholder", noun, gap), step)
+            elif any(not self._stands(start) for start in _RAW_RECORD.findall(value.value)):
+                yield Doubt(self.say("doubt_raw", noun), step)
             elif _PROMISE.search(value.value) and not any(map(self._holds_facts, beside)):
                 yield Doubt(self.say("doubt_no_facts", noun), step)
 

@@ -57,6 +57,7 @@ def sheet_for(request, *changes):
         ("move_boat(boat_id=tern[", '"id"], berth="A")', '"boat_id"'),
         ("for x in ", 'vessels:\n    send_note("hi")', "boats"),
         ("for ", "name, feet in boats:\n    send_note(name)", "x in"),
+        ("rows = list_boats()\nfor ", "name, feet in rows:\n    send_note(name)", "x in"),
         ("", 'shift_boat("b1", "A")', "move_boat"),
         ('move_boat(boat_id="b1", ', 'place="A")', "berth"),
         ("move_boat(boat_id=", '2, berth="A")', '"'),

@@ -20,6 +20,7 @@ WRONG = [
     ("mail the fern's grower the price", 'send_mail("ida@ferns.example", "It costs 19 now")', "uses 19"),
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Dear [Name], hello")', "placeholder [Name]"),
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Here is the list:")', "promises facts, and holds none"),
+    ("mail the fern's grower all", 'send_mail("ida@ferns.example", f"We have {list_plants()}")', "raw records"),
     ("fern to 9 and ivy to 6", "set_price(31, 9)", "You said 6"),
     ("fern to 9, and a delivery on fri", "set_price(31, 9)", "You said fri"),
 ]

@@ -88,12 +88,14 @@ class _View:
         self.found = {name: jsonable(v) for run in sheet.looks for name, v in run.outputs.items() if name not in own}
         self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
         self.columns = {name: list(self.found[name]) for name in self.records}
+        self.assigned = {ast.unparse(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
         for node in nodes:
             if isinstance(node, ast.For | ast.comprehension) and (table := self._table(node.iter)):
                 self.columns.setdefault(ast.unparse(node.target), []).extend({key: 0 for row in table for key in row})
 
     def _table(self, items: ast.expr) -> list[dict[str, Any]]:
-        called = ast.unparse(items.func) if isinstance(items, ast.Call) else ""
+        source = self.assigned.get(ast.unparse(items), items)
+        called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
         results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
 
