@@ -39,7 +39,8 @@ def _parts(turn: Turn) -> Iterator[tuple[str, list[str]]]:
     yield "Request", [turn.request]
     yield "Notes", known.get("notes", [])
     yield "Run from the example", [known["replayed"]] if "replayed" in known else []
-    yield "Examples shown", [example["request"] for example in known.get("examples", [])]
+    shown = "Examples set aside, as the choice followed none" if known.get("examples_set_aside") else "Examples shown"
+    yield shown, [example["request"] for example in known.get("examples", [])]
     if intent := turn.intent:
         chances = ", ".join(f"{name} {chance:.0%}" for name, chance in intent.chances.items())
         wanted = f"Changes wanted: {', '.join(intent.changes) or 'none'}"

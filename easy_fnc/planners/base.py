@@ -74,6 +74,11 @@ class TurnContext:
             entries.insert(0, entry)
         return say("recap", entries, len(self.forgotten) - len(entries)) if entries else ""
 
+    @property
+    def examples(self) -> list[dict[str, Any]]:
+        """The user's examples that are in view."""
+        return [] if self.turn.why.get("examples_set_aside") else self.turn.why.get("examples", [])
+
     def images(self) -> list[bytes]:
         """The latest that this turn's functions gave."""
         found = [image for step in self.turn.steps[-20:] if step.ok for image in images_in(step.result)]

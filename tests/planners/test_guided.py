@@ -78,3 +78,24 @@ def test_a_server_without_log_probabilities_gets_one_reply():
         return -n
 
     assert Agent([abs], backend).ask("How far is -2 from zero?").steps[0].result == 2
+
+
+@pytest.mark.parametrize(
+    ("program", "is_kept"),
+    [
+        ('set_wage("Kit", 9)', True),
+        ('message_staff(["Kit"], "hi")', False),
+        ('set_wage("Kit", 9)\nmessage_staff(["Kit"], "hi")', False),
+        ("list_staff()", False),
+        ("cannot", False),
+    ],
+)
+def test_examples_that_the_choice_does_not_follow_leave_the_rest_of_the_turn_as_it_was(program, is_kept):
+    untaught = ask("rota-R7").model_calls
+    replies = {call.prompt.prefill: call.completion for call in untaught}
+    agent = agent_for("rota-R7", examples=[{"request": "sort Kit out", "program": program}])
+    agent.backend.generate = lambda prompt, on_text=None: replies[prompt.prefill]
+    prompts = [call.prompt for call in agent.ask(BY_ID["rota-R7"].request).model_calls]
+    assert "sort Kit out" in str(prompts[0].messages)
+    assert ("sort Kit out" in str(prompts[-1].messages)) == is_kept
+    assert is_kept or prompts[-len(untaught) :] == [call.prompt for call in untaught]

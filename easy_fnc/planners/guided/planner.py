@@ -41,7 +41,14 @@ class GuidedPlanner:
         sheet, turn = Sheet(self.model, situation), situation.turn
         if not (turn.intent and turn.intent.kind):
             situation.report("Reading the request")
-            turn.intent = _going_on(sheet, choose(sheet))
+            chosen = choose(sheet)
+            if situation.examples and not any(
+                _follows(sheet, chosen, each["functions"]) for each in situation.examples
+            ):
+                # Any example sways a small model, so teaching one request would spoil others.
+                turn.why["examples_set_aside"] = True
+                chosen = choose(sheet := Sheet(self.model, situation))
+            turn.intent = _going_on(sheet, chosen)
         if turn.intent.kind in (TALK, CANNOT):
             return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
         if situation.is_blind:
@@ -62,6 +69,14 @@ class GuidedPlanner:
     def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:
         situation.report("Writing the answer")
         return answer(Sheet(self.model, situation), on_text)
+
+
+def _follows(sheet: Sheet, chosen: Intent, taught: list[str]) -> bool:
+    """Whether the choice is an example's: the same changes, a question on the same data, or a refusal."""
+    if not taught:
+        return chosen.kind == CANNOT
+    changes = {tool.name for tool in sheet.effects if tool.name in taught}
+    return changes == {*chosen.changes} and bool(changes or {*chosen.reads} & {*taught})
 
 
 def _going_on(sheet: Sheet, chosen: Intent) -> Intent:

@@ -36,7 +36,7 @@ def messages_for(
         messages, functions = [*messages, message("user", asked), message("assistant", example["reply"])], []
     functions = [describe(tool, with_result=situation.is_blind) for tool in situation.toolbox]
     instructions = situation.instructions
-    for taught in situation.turn.why.get("examples", []):  # as turns: merely told of them, it goes its own way
+    for taught in situation.examples:  # as turns: merely told of them, it goes its own way
         asked = _request(template, *defuse([taught["request"], functions, instructions]))
         messages += [message("user", asked), message("assistant", _reply_of(taught, situation.toolbox))]
         functions, instructions = [], ""

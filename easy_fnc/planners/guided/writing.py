@@ -46,7 +46,7 @@ class Writer:
 
     def _as_taught(self) -> str:
         """An example's first line up to its first value, if the model has chosen that example's very steps."""
-        for taught in reversed(self.sheet.turn.why.get("examples", [])):
+        for taught in reversed(self.sheet.situation.examples):
             start = re.match(r"""[\w\[\]]+ = [^"'\n]*?(?==?\s?["'\d]|$)""", taught["program"], re.MULTILINE)
             is_followed = {*taught["functions"]} == self.intent.chances.keys() & {*self.sheet.toolbox.names}
             if (
