@@ -16,6 +16,8 @@ from datetime import datetime
 from typing import Any
 
 import typing_extensions
+from pydantic import validate_call
+from pydantic_core import to_json
 
 # pydantic refuses typing.TypedDict below Python 3.12, which would stop a peer before it starts.
 typing.TypedDict = typing_extensions.TypedDict  # type: ignore[assignment]
@@ -143,7 +145,8 @@ def recorded(function: Function, calls: list[dict[str, Any]]) -> Function:
 def attempt(task: dict[str, Any], peer: str, url: str, model: str) -> dict[str, Any]:
     calls: list[dict[str, Any]] = []
     members = runpy.run_path(task["toolbox"], run_name="toolbox").values()
-    functions = [recorded(f, calls) for f in members if inspect.isfunction(f) and f.__module__ == "toolbox"]
+    own = [f for f in members if inspect.isfunction(f) and f.__module__ == "toolbox" and not f.__name__.startswith("_")]
+    functions = [validate_call(recorded(f, calls)) for f in own]  # so that every peer's dates and enums are converted
     ask = PEERS[peer](functions, url, model)
     requests = [*task["before"], task["request"]]
     if task["now"]:
@@ -164,4 +167,4 @@ if __name__ == "__main__":
     with os.fdopen(os.dup(1), "w") as outcomes:
         os.dup2(2, 1)  # whatever a peer prints stays out of the outcomes
         for line in sys.stdin:
-            print(json.dumps(attempt(json.loads(line), *sys.argv[1:]), default=str), file=outcomes, flush=True)
+            print(to_json(attempt(json.loads(line), *sys.argv[1:]), fallback=str).decode(), file=outcomes, flush=True)

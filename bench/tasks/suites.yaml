@@ -4,6 +4,9 @@
 apps:
   about: "Three ordinary applications: SQLite and ids, dicts and names, pydantic and enums"
   tuned_on: true
+trades:
+  about: "Three more: a lending shed of dataclasses, a diary in camelCase, and the client of a web service"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: false
