@@ -36,7 +36,7 @@ def model() -> Backend:
 
 def new_agent(toolbox: Toolbox, planner: str | None = None, examples: Source = ()) -> Agent:
     setting = {"template": "native", "planner": "one-reply"} if planner == "native" else {"planner": planner}
-    return Agent(toolbox, model(), approve=lambda call: True, examples=examples, **setting)
+    return Agent(toolbox, model(), approve=lambda call: True, examples=examples, now=recording.NOW, **setting)
 
 
 def run(label: str, tasks: list[Task], attempt: Callable[[Task], Outcome]) -> list[Result]:

@@ -9,7 +9,7 @@ trades:
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
-  tuned_on: false
+  tuned_on: true
 household:
   about: Chains, filters, picks, totals, conditions, follow-ups and other languages, in casual words
   tuned_on: true
@@ -20,7 +20,7 @@ services:
   alias: casual
 ventures:
   about: The same kinds, on a guesthouse, beehives and a podcast
-  tuned_on: false
+  tuned_on: true
   alias: unseen
 shapes:
   about: An effect that feeds another, "otherwise", a question beside a change, corrections
@@ -37,7 +37,7 @@ paraphrases:
   alias: everyday
 records:
   about: Chains of lookups by id, in a greenhouse and a library
-  tuned_on: false
+  tuned_on: true
   alias: held-out
 workplaces:
   about: Chains, talk and parallel calls, in a clinic, a server room and a kitchen

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from easy_fnc.json_data.schemas import Schema, kinds, members_of, without_null
 from easy_fnc.readings.days import ISO_DAY, days_in
-from easy_fnc.readings.figures import figures_in, same, spelt
-from easy_fnc.readings.units import converted, unit_of
+from easy_fnc.readings.figures import Figure, figures_in, same, spelt
+from easy_fnc.readings.units import CENTS, converted, unit_of
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import split_name
 
@@ -21,12 +21,18 @@ def notes_on(request: str, at: datetime | None, tools: Iterable[Tool]) -> list[s
     if at and take_days(tools):
         days = days_in(request, at.date())
         notes += [f"{day.words} = {day.meaning}" for day in days if not ISO_DAY.fullmatch(day.words)]
-    figures = figures_in(request)[: 4 * _MOST_NOTES]
+    # Where a function takes a quantity as it was said, the model would pass it the converted one.
+    taken = {unit_of(*member) for tool in tools for member in members_of(tool.parameters)} - {"", CENTS}
+    figures = [f for f in figures_in(request)[: 4 * _MOST_NOTES] if not any(_is_in(f, unit) for unit in taken)]
     for unit in ("", *units_in(tools)) if any(figure.unit for figure in figures) else ():
         for figure in figures:
-            if (value := converted(figure, unit)) is not None and not same(value, figure.values[0]):
+            if (value := converted(figure, unit)) is not None and not _is_in(figure, unit):
                 notes.append(f"{figure.digits}{figure.unit} = {spelt(round(value, 4))} {unit}".strip())
     return list(dict.fromkeys(notes))[:_MOST_NOTES]
+
+
+def _is_in(figure: Figure, unit: str) -> bool:
+    return (value := converted(figure, unit)) is not None and same(value, figure.values[0])
 
 
 def take_days(tools: Iterable[Tool]) -> bool:

@@ -44,7 +44,7 @@ class Intent:
     rivals: dict[str, str] = field(default_factory=dict)  # for a change that was a close call, the other
     chances: dict[str, float] = field(default_factory=dict)  # how sure each choice was
     condition: str = ""  # the words of the request that set one
-    guesses: dict[str, str] = field(default_factory=dict)  # for a change that only comes near an aim, that aim
+    guesses: dict[str, str] = field(default_factory=dict)  # each doubtful change, with any aim that it comes near
 
 
 @dataclass

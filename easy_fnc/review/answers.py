@@ -135,7 +135,7 @@ class AnswerReview:
             typed = {at for at, entry in enumerate(entries) if isinstance(entry, Value) and _is_typed(entry.source)}
             values += [value for at, value in run.shown if at not in typed]
             values += [run.outputs.get(e.output or "") for at, e in enumerate(entries) if at not in typed]
-            values += [step.params for step in run.steps if step.ok]
+            values += [value for step in run.steps if step.ok for value in step.params.values()]
         plain = jsonable(values)
         known = {value for leaf in leaves(plain) for value in _numbers(leaf)}
         results = jsonable([step.result for step in self._origins.found.steps])

@@ -92,8 +92,9 @@ class ChangeReview:
             yield Doubt(self.say("doubt_unasked", in_words(step.name)), step)
         elif rival := intent.rivals.get(step.name):
             yield Doubt(self.say("doubt_close", in_words(step.name), in_words(rival)), step, is_for_the_user=True)
-        elif aim := intent.guesses.get(step.name):
-            yield Doubt(self.say("doubt_guess", in_words(step.name), aim), step, is_for_the_user=True)
+        elif (aim := intent.guesses.get(step.name)) is not None:
+            told = ("doubt_guess", in_words(step.name), aim) if aim else ("doubt_unasked", in_words(step.name))
+            yield Doubt(self.say(*told), step, is_for_the_user=True)
         if intent.condition and not has_a_condition(self.turn.runs[-1].calls):
             yield Doubt(self.say("doubt_condition", intent.condition), step, is_for_the_user=True)
 

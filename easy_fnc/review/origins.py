@@ -20,7 +20,7 @@ from easy_fnc.review.ingredients import Constant, Ingredients, Recipes
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import is_identifier, is_locator, is_prose
+from easy_fnc.toolbox.names import has_its_shape, is_identifier, is_locator, is_prose
 
 Origin = Literal["said", "found", "computed", "offered", "worded", "nowhere"]
 Kind = Literal["identifier", "address", "number", "day", "time", "text"]
@@ -156,6 +156,10 @@ class Origins:
     def _standing(self, place: _Place, value: Any, kind: Kind) -> Origin | None:
         """Where it stands just as it is."""
         text = to_text(value)
+        if kind == "address" and is_locator(place.name) and not has_its_shape(place.name, text):
+            return None
+        if kind == "identifier" and self._was_refused(text):
+            return "found" if self.found.rows.meant_by(place.name, value) else None
         if self.said.holds(text) or (kind != "text" and self._is_respaced(text, self.said)):
             return "said"
         if kind == "identifier":
@@ -169,6 +173,12 @@ class Origins:
         if kind == "address" and self._is_respaced(text, self.found):
             return "found"
         return "offered" if Text([tool_text(place.tool)]).holds(text) and kind == "text" else None
+
+    def _was_refused(self, text: str) -> bool:
+        """Whether it is a mere word, which a function has just refused as a key. The user said it as a name."""
+        failed = (step for step in self._turns[-1].steps if step.status == "failed" and text in (step.error or ""))
+        keys = (value for step in failed for name, value in step.params.items() if is_locator(name))
+        return not any(map(str.isdecimal, text)) and text in keys
 
     def _is_its_own(self, place: _Place, text: str) -> bool:
         """Whether all that a change would give a row is what it has already, as a model does for want of a value."""

@@ -43,7 +43,19 @@ def is_identifier(name: str) -> bool:
 
 def is_locator(name: str) -> bool:
     """An identifier, or an address of any kind: a value that is of no use unless it is exact."""
-    return is_identifier(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
+    return is_identifier(name) or _is_a_serial(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
+
+
+def _is_a_serial(name: str) -> bool:
+    """As card_number and orderNo are."""
+    return split_name(name)[1:][-1:] in (["number"], ["no"])
+
+
+def has_its_shape(name: str, text: str) -> bool:
+    """False for a mere word, such as a person's name, where a phone, a mail address or a serial number belongs."""
+    if _is_a_serial(name) or split_name(name)[-1:] == ["phone"]:
+        return any(map(str.isdecimal, text))
+    return "@" in text or split_name(name)[-1:] != ["email"]
 
 
 def spelt_out(name: str, text: str) -> list[str]:

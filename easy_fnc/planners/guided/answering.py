@@ -28,6 +28,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
     parts = [told_by_code(sheet).text] if sheet.attempts else []
     if not turn.runs:
         parts.append(_words(sheet, stream, is_brief=False))
+    elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
+        parts.append(told_by_code(sheet).text)  # with only an error to go on, the model makes the result up
     elif not parts or turn.ok:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
         faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name

@@ -8,11 +8,12 @@ from easy_fnc.planners.guided.oracle import NoLogprobs
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import stems, words
+from easy_fnc.readings.text import stems, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import reads
 from easy_fnc.toolbox.formats import tool_text
+from easy_fnc.toolbox.names import in_words
 
 _MOST_STEPS = 4
 _LONGEST_AIM = 16  # tokens
@@ -26,6 +27,7 @@ class _Step:
     tool: Tool | None
     chance: float
     rival: str = ""
+    is_unasked: bool = False  # pressed for a change, the model names one whatever was asked
 
     @property
     def line(self) -> str:
@@ -69,6 +71,8 @@ def choose(sheet: Sheet) -> Intent:
             intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
             if step.tool.effects and not step.is_apt and step.chance < _SURE:
                 intent.guesses[step.tool.name] = step.aim
+            elif step.tool.effects and step.is_unasked:
+                intent.guesses[step.tool.name] = ""
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
@@ -118,22 +122,33 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
+        step.is_unasked = bool(is_pressed and step.tool and not _about(step.tool) & _named_in(sheet.request))
         steps.append(step)
         has_change = any(each.tool and each.tool.effects for each in steps)
         if (not step.tool and not reads(step.aim)) or (is_again and has_change):
             break
         if sheet.blind.chances(text, ["\nTo"])["\nTo"] < _LIKELY:
             # It is apt to stop at the lookup that a change begins with.
-            is_pressed = acting > _SURE and bool(sheet.effects) and not has_change and not is_again
+            is_pressed = acting > _SURE and bool(sheet.effects) and not (has_change or is_again or is_pressed)
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return steps
 
 
+def _named_in(text: str) -> set[str]:
+    return set(stems(" ".join(telling_words(text))))
+
+
+def _about(tool: Tool) -> set[str]:
+    return set(stems(f"{in_words(tool.name)} {tool.description}"))
+
+
 def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "") -> _Step:
     aim = aim or sheet.blind.write(f"{text}\nTo", (",", "\n", " call"), _LONGEST_AIM).text.strip()
     if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
-        tools = readers + [tool for tool in tools if tool.effects and _Step(aim, tool, 0).is_apt]
+        # "To get a quote" is no read where only a function with effects speaks of quotes.
+        unread = _named_in(aim) - set(stems(" ".join(map(tool_text, readers))))
+        tools = readers + [t for t in tools if t.effects and (_Step(aim, t, 0).is_apt or unread & _about(t))]
     options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
     options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
     strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in options]
@@ -145,4 +160,4 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "") -> _Step:
     if apt and apt[0][0] != name and not (options[name] and reads(aim)):
         (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
     rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
-    return _Step(aim, options[name], chance, *rivals)
+    return _Step(aim, options[name], chance, "".join(rivals))

@@ -9,11 +9,11 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
-from easy_fnc.planners.guided.mending import listed_value
+from easy_fnc.planners.guided.mending import blamed, listed_value
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.results import is_table
 from easy_fnc.readings.days import as_date
-from easy_fnc.readings.figures import figures_in
+from easy_fnc.readings.figures import figures_in, numbers_in
 from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
@@ -36,6 +36,8 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
             yield from _wider(sheet, step)
         elif listed := listed_value(sheet, step):
             yield read(sheet, sheet.toolbox[step.name], step.params | listed)
+        elif name := _taken_for_a_key(step):
+            yield supply(sheet, noun_of(name), sheet.toolbox[step.name])
     chosen = sorted((sheet.toolbox[name] for name in intent.reads if name in sheet.toolbox), key=_ids_of)
     takers = [*(sheet.toolbox[name] for name in intent.changes if name in sheet.toolbox), *chosen]
     feeders = list(dict.fromkeys(feeder for taker in takers for feeder in _feeders(sheet, taker)))[:_MOST_FEEDERS]
@@ -57,6 +59,12 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
         )
         yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
     yield _named_rows(sheet, takers)
+
+
+def _taken_for_a_key(step: Step) -> str:
+    """The argument of a failed read that is a mere word, such as a name, where some key may belong."""
+    name = blamed(step) or next(filter(is_locator, step.params), "")
+    return name if name and not step.ok and not numbers_in(to_text(step.params[name])) else ""
 
 
 def _has_named_rows(sheet: Sheet) -> bool:

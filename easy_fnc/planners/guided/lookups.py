@@ -15,6 +15,7 @@ from easy_fnc.planners.guided.prompt import FENCE, QUESTION
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems
+from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import is_identifier, is_locator, noun_of, split_name
 
@@ -34,6 +35,8 @@ def needed(sheet: Sheet, program: str, depth: int = 0) -> Draft | None:
     tool, traced = coming.tool, sheet.origins.trace(coming.tool, coming.literals)
     unfounded = [t for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
     made_up = [t for t in unfounded if t.parameter in tool.required and t.kind not in ("day", "time")]
+    # For want of the right key, it passes any other that it has seen.
+    made_up += [t for t in traced if (t.kind, t.origin) == ("identifier", "found") and _is_another_key(sheet, t)]
     for given in (set(stems(t.value)) for t in traced if t.kind == "text" and t.parameter in tool.required):
         # It writes room="next meeting" where there is a get_next_meeting().
         named = (t for t in sheet.readers if not t.required and len(given) > 1 and given <= set(stems(t.name)))
@@ -53,6 +56,11 @@ def needed(sheet: Sheet, program: str, depth: int = 0) -> Draft | None:
     unasked -= {t.parameter for t in traced if t.kind == "day" and len(t.value) < _DAY}
     kept = {k: v for k, v in coming.params.items() if k in tool.required or not (k in unasked or v is None)}
     return read(sheet, tool, kept)
+
+
+def _is_another_key(sheet: Sheet, traced: Traced) -> bool:
+    keys = (key for row in sheet.origins.found.rows.all for key, value in row.fields.items() if value == traced.value)
+    return any(split_name(key)[1:] for key in keys) and sheet.is_still_to_be_read(traced.parameter)
 
 
 def supply(sheet: Sheet, noun: str, taker: Tool | None = None, depth: int = 1) -> Draft | None:

@@ -206,6 +206,8 @@ class _View:
         named = re.findall(rf"(?m)^(\w+) = {re.escape(holder)}\[(\d+)\]", self.sheet.data())
         if isinstance(value, ast.Name) and holder not in self.known:
             yield _at(value, self.records if is_field else self.records or self.lists)
+        elif holder in self.found and is_field and self.sheet.is_still_to_be_read(str(key.value)):
+            yield _at(key, [])
         elif holder in self.lists and named and str(key.value) not in dict(named).values() and key.value not in (0, -1):
             yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
         elif key.value not in self.columns.get(holder, [key.value]):

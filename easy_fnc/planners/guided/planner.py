@@ -17,8 +17,10 @@ from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.planners.results import is_table
+from easy_fnc.readings.figures import figures_in
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Intent
+from easy_fnc.review.evidence import Text
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -97,7 +99,10 @@ def _writer(sheet: Sheet) -> Writer:
 
 
 def _change(sheet: Sheet) -> Draft:
-    intent, draft = sheet.intent, _writer(sheet).program()
+    intent, writer = sheet.intent, _writer(sheet)
+    draft = writer.program()
+    if _has_failed(sheet, draft):
+        draft = writer.narrowed(draft)
     written = [call.name for call in sheet.changes(draft.calls)]
     if calls_in(draft.calls) and not written and sheet.peek(draft.program) and len(sheet.looks) < MOST_LOOKS:
         return draft
@@ -107,11 +112,15 @@ def _change(sheet: Sheet) -> Draft:
             return _asking(sheet, Draft(doubted.calls, program=doubted.written))  # the second try is worse
     if draft.problems:
         return told_by_code(sheet) if sheet.situation.replans >= sheet.model.limits.replans else draft
-    if not written or any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts):
+    if not written or _has_failed(sheet, draft):
         return _giving_up(sheet)  # it would only fail again
     # Blind, the model names a further change too readily. One counts as wanted if it writes it too.
     intent.changes = [name for name in intent.changes if name in written] or intent.changes[:1]
     return _asking(sheet, draft) if sheet.attempts else draft
+
+
+def _has_failed(sheet: Sheet, draft: Draft) -> bool:
+    return any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts)
 
 
 def _giving_up(sheet: Sheet) -> Draft:
@@ -145,10 +154,10 @@ def _is_plain(sheet: Sheet) -> bool:
     steps = [step for run in sheet.looks for step in run.steps if step.ok]
     if {*sheet.intent.reads} - {step.name for step in steps} or any(is_table(jsonable(s.result)) for s in steps):
         return False
-    seen = set(
-        words(" ".join([sheet.data(), *(sheet.toolbox[s.name].description for s in steps if s.name in sheet.toolbox)]))
-    )
-    return all(is_among(word, seen) for word in telling_words(sheet.request))
+    data = " ".join([sheet.data(), *(sheet.toolbox[s.name].description for s in steps if s.name in sheet.toolbox)])
+    seen = set(words(data))
+    codes = (figure.words for figure in figures_in(sheet.request) if figure.code)
+    return all(is_among(word, seen) for word in telling_words(sheet.request)) and all(map(Text([data]).holds, codes))
 
 
 def _asking(sheet: Sheet, draft: Draft) -> Draft:

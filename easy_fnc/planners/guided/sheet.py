@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
+from easy_fnc.json_data.schemas import fields
 from easy_fnc.json_data.values import jsonable, shorten
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter, Run
@@ -149,6 +150,13 @@ class Sheet:
                     return Coming(self.toolbox[step.name], step.params, literals, is_many)
                 step.result, step.status = known[step.identity].result, "reused"
         return None
+
+    def is_still_to_be_read(self, field: str) -> bool:
+        """Whether no result so far has this field, and a function that has not yet given one does."""
+        found = self.origins.found
+        untried = (tool for tool in self.readers if all(step.name != tool.name for step in found.steps))
+        is_given = any(field in fields(tool.returns) for tool in untried)
+        return is_given and all(field not in row.fields for row in found.rows.all)
 
     def is_new(self, coming: Coming) -> bool:
         return all((step.name, step.params) != (coming.tool.name, coming.params) for step in self.turn.steps)
