@@ -67,6 +67,7 @@ def sheet_for(request, *changes):
         ("if ", 'list_boats()["feet"] > 40:\n    send_note("full")', "sum(x"),
         ("for x in boats:\n    ", 'now = move_boat(x["boat_id"])', "move_boat(boat_id"),
         ("", 'for x in boats:\n    notify("Ines", x["name"])', "notify(who"),
+        ("", 'for x in boats:\n    notify(["Ines"], x["name"])', "notify(who"),
         ("", 'boats.sort(key=lambda x: x["feet"])', "boats = sorted(boats"),
         ("rest = list_boats()", '["items"]', "\n"),
         ("print(sum(", 'boats.get(name)["feet"] for name in boats))', 'x["'),

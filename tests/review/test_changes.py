@@ -90,6 +90,7 @@ def test_a_row_picked_by_eye_must_be_singled_out_by_the_request(shop, request_, 
             "retire(31)",
             ['No function is plainly there to sell; "retire" comes nearest.'],
         ),
+        ({"guesses": {"retire": ""}}, "retire(31)", ['You did not seem to ask for "retire".']),
         ({"rivals": {"retire": "set_price"}}, "retire(31)", ['You may have meant "set price" rather than "retire".']),
     ],
 )

@@ -128,7 +128,7 @@ class _View:
             given = dict(zip(tool.properties, call.args, strict=False)) | {k.arg or "": k.value for k in call.keywords}
             is_slip = isinstance(statement, ast.Assign) and len(given) < len(tool.required)
             if isinstance(statement, ast.For) and given.keys() - filter(is_message, given):
-                varying = [name for name, value in given.items() if not isinstance(value, ast.Constant)]
+                varying = [name for name, value in given.items() if ast.Name in map(type, ast.walk(value))]
                 is_slip = bool(varying) and all(map(is_message, varying))
             if is_slip:
                 yield _at(statement, [f"{ast.unparse(call.func)}({identifier(tool.required[0])}"])
