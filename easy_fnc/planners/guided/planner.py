@@ -99,10 +99,7 @@ def _writer(sheet: Sheet) -> Writer:
 
 
 def _change(sheet: Sheet) -> Draft:
-    intent, writer = sheet.intent, _writer(sheet)
-    draft = writer.program()
-    if _has_failed(sheet, draft):
-        draft = writer.narrowed(draft)
+    intent, draft = sheet.intent, _writer(sheet).program()
     written = [call.name for call in sheet.changes(draft.calls)]
     if calls_in(draft.calls) and not written and sheet.peek(draft.program) and len(sheet.looks) < MOST_LOOKS:
         return draft
@@ -112,15 +109,11 @@ def _change(sheet: Sheet) -> Draft:
             return _asking(sheet, Draft(doubted.calls, program=doubted.written))  # the second try is worse
     if draft.problems:
         return told_by_code(sheet) if sheet.situation.replans >= sheet.model.limits.replans else draft
-    if not written or _has_failed(sheet, draft):
+    if not written or any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts):
         return _giving_up(sheet)  # it would only fail again
     # Blind, the model names a further change too readily. One counts as wanted if it writes it too.
     intent.changes = [name for name in intent.changes if name in written] or intent.changes[:1]
     return _asking(sheet, draft) if sheet.attempts else draft
-
-
-def _has_failed(sheet: Sheet, draft: Draft) -> bool:
-    return any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts)
 
 
 def _giving_up(sheet: Sheet) -> Draft:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from easy_fnc.errors import ParseError, PlanError
-from easy_fnc.json_data.schemas import choices, item_schema, kinds
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.correcting import undoing
@@ -69,18 +68,6 @@ class Writer:
         if sum(chances.values()) < _DIRECT and self.intent.changes and not (is_under_condition or tried[1:]):
             return ""
         return "for x in" if (first := next(iter(chances))) == "for" else first
-
-    def narrowed(self, draft: Draft) -> Draft:
-        """A lone call that failed, with one more argument: never a flag or a mode, which might force it through."""
-        if draft.calls[1:] or not (tool := self.sheet.toolbox.get(draft.calls[0].name)) or draft.program[-1] != ")":
-            return draft
-        members = {name: item_schema(schema) or schema for name, schema in tool.properties.items()}
-        texts = [name for name, schema in members.items() if "string" in kinds(schema) and not choices(schema)]
-        options = [f" {identifier(name)}" for name in texts if name not in draft.calls[0].params]
-        if not (options and draft.calls[0].params):
-            return draft
-        start = f"{draft.program[:-1]},"
-        return self.draft(self._written(start + self.oracle.best(self.opening + defuse(start), options)))
 
     def value(self) -> Draft:
         """One more statement towards the answer to a question."""
