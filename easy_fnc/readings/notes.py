@@ -21,12 +21,14 @@ def notes_on(request: str, at: datetime | None, tools: Iterable[Tool]) -> list[s
     if at and take_days(tools):
         days = days_in(request, at.date())
         notes += [f"{day.words} = {day.meaning}" for day in days if not ISO_DAY.fullmatch(day.words)]
-    # Where a function takes a quantity as it was said, the model would pass it the converted one.
-    taken = {unit_of(*member) for tool in tools for member in members_of(tool.parameters)} - {"", CENTS}
-    figures = [f for f in figures_in(request)[: 4 * _MOST_NOTES] if not any(_is_in(f, unit) for unit in taken)]
+    figures = figures_in(request)[: 4 * _MOST_NOTES]
+    if any(figure.unit for figure in figures):
+        # Where a function takes a quantity as it was said, the model would pass it the converted one.
+        taken = {unit_of(*member) for tool in tools for member in members_of(tool.parameters)} - {"", CENTS}
+        figures = [figure for figure in figures if not any(_is_in(figure, unit) for unit in taken)]
     for unit in ("", *units_in(tools)) if any(figure.unit for figure in figures) else ():
         for figure in figures:
-            if (value := converted(figure, unit)) is not None and not _is_in(figure, unit):
+            if (value := converted(figure, unit)) is not None and not same(value, figure.values[0]):
                 notes.append(f"{figure.digits}{figure.unit} = {spelt(round(value, 4))} {unit}".strip())
     return list(dict.fromkeys(notes))[:_MOST_NOTES]
 
