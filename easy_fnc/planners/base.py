@@ -14,6 +14,7 @@ from easy_fnc.limits import Limits, variable
 from easy_fnc.parsing import Reply
 from easy_fnc.planners.output import Output
 from easy_fnc.planners.results import outcomes, shown
+from easy_fnc.planners.streaming import stopping_circles
 from easy_fnc.readings.notes import notes_on
 from easy_fnc.records.conversation import ModelCall, Turn
 from easy_fnc.templating import Template
@@ -163,8 +164,9 @@ class Prompter:
         return reply
 
     def whole(self, on_text: OnText | None = None, **parts: Any) -> Completion:
-        """Like `generate`, but a reply that is empty or was cut by length is an error."""
-        completion = self.generate(on_text, **parts)
+        """Like `generate`, but a reply that is empty, runs in circles or was cut by length is an error."""
+        info = self.backend.info
+        completion = self.generate(on_text if info.scripted else stopping_circles(info.name, on_text), **parts)
         if completion.cut and completion.prompt_tokens + completion.generated_tokens >= self.context:
             raise (BackendError if on_text and completion.text else ContextError)(
                 "The model's context filled up and cut its reply off. Start afresh with /clear, offer fewer "

@@ -71,7 +71,12 @@ class OneReplyPlanner:
     def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:
         messages = self.messages(replace(situation, rejected=[]), is_last=True)
         stream = ProseOnly(on_text) if on_text else None
-        draft = self._read(self.model.whole(stream, messages=messages), situation)
+        # After several plans it writes one more, and its thoughts would stand in for the answer.
+        info = self.model.backend.info
+        may_start = situation.turn.runs and self._is_prompted(situation) and info.logprobs and not info.url
+        draft = self._read(
+            self.model.whole(stream, messages=messages, prefill="Answer:" if may_start else ""), situation
+        )
         text = draft.text or draft.thoughts
         if not situation.toolbox and (draft.calls or draft.problems):
             text = restore(draft.written.strip())  # with no functions, nothing is a call

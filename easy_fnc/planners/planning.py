@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from easy_fnc.backends import OnText
@@ -27,6 +28,7 @@ T = TypeVar("T")
 PLANNERS: dict[str, Any] = {"guided": GuidedPlanner, "one-reply": OneReplyPlanner}
 _SHORTEST_RESULT = 200
 _SHORT_REPLY = 120
+_MOST_OPENING_READS = 5
 
 
 class PlanSupervisor:
@@ -74,6 +76,8 @@ class PlanSupervisor:
                     listener.thought(draft.thoughts)
                 if not (problems := draft.problems or self._problems(draft, situation, conversation)):
                     return draft
+                if look := self._opening_reads(draft, situation, conversation):
+                    return look
                 if situation.replans >= self.model.limits.replans:
                     remedy = f"Rephrase, use a larger one, or raise {variable('replans')}."
                     raise PlanError([*problems, f"The model could not mend that. {remedy}"])
@@ -83,6 +87,16 @@ class PlanSupervisor:
                 listener.notice(f"The plan goes back to the model: {' '.join(problems[:3])}")
         finally:
             situation.rejected.clear()
+
+    def _opening_reads(self, draft: Draft, situation: TurnContext, conversation: Conversation) -> Draft | None:
+        """The new reads with which a faulty plan begins. Until it has seen their results, a model repeats its guess."""
+        if self.chooses or self.loops or situation.is_blind or self.model.backend.info.scripted:
+            return None
+        readers = {tool.name for tool in situation.toolbox if not tool.effects}
+        readers -= {step.name for step in situation.turn.steps}
+        reads = list(takewhile(lambda call: call.name in readers, draft.calls[:_MOST_OPENING_READS]))
+        looks = (Draft(reads[:end]) for end in range(len(reads), 0, -1))
+        return next((look for look in looks if not self._problems(look, situation, conversation)), None)
 
     def _problems(self, draft: Draft, situation: TurnContext, conversation: Conversation) -> list[str]:
         turns = [*conversation.turns, situation.turn]

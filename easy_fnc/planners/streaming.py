@@ -1,10 +1,30 @@
-"""Passing a reply on as it comes, as far as it is surely an answer."""
+"""Watching a reply as it comes: what may be passed on, and when to give it up."""
 
 import keyword
 import re
+from collections import deque
 
 from easy_fnc.backends import OnText
+from easy_fnc.errors import BackendError
 from easy_fnc.planners.markup import restore
+
+_CIRCLING_TOKENS = 240
+_FEWEST_CIRCLES = 4
+
+
+def stopping_circles(model: str, on_text: OnText | None) -> OnText:
+    """A listener that raises once the reply only repeats itself. At temperature 0 it would do so up to its limit."""
+    latest = deque[str](maxlen=_CIRCLING_TOKENS)
+
+    def watch(piece: str) -> None:
+        latest.append(piece)
+        tail = "".join(latest) if len(latest) == _CIRCLING_TOKENS else ""
+        if tail and tail[: -len(tail) // _FEWEST_CIRCLES] in tail[1:]:
+            raise BackendError(f"{model} kept repeating itself, so it was stopped. Rephrase, or try another model.")
+        if on_text:
+            on_text(piece)
+
+    return watch
 
 
 class ProseOnly:
