@@ -20,12 +20,13 @@ ZEFIRO_CALL = (
     [
         ("adrienbrault/nous-hermes2pro-llama3-8b:f16", 8, "hermes", "one-reply"),
         ("llama3.2", 3, "llama-3.1", "guided"),
-        ("llama3.1", 8, "llama-3.1", "one-reply"),
-        ("llama3", 8, "easyfnc", "one-reply"),
+        ("llama3.1", 8, "llama-3.1", "guided"),
+        ("llama3.3", 70, "llama-3.1", "one-reply"),
+        ("llama3", 8, "easyfnc", "guided"),
         ("qwen3.5:0.8b", 0.8, "qwen", "guided"),
         ("hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", 1.7, "smollm2", "guided"),
         ("mii-community/zefiro-functioncalling-v0.3-alpha", 7, "zefiro", "one-reply"),
-        ("mistral", 7, "easyfnc", "one-reply"),
+        ("mistral-nemo", 12, "easyfnc", "one-reply"),
     ],
 )
 def test_a_template_is_picked_for_the_model(name, billions, template, planner):

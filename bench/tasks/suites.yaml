@@ -6,6 +6,9 @@ apps:
   tuned_on: true
 trades:
   about: "Three more: a lending shed of dataclasses, a diary in camelCase, and the client of a web service"
+  tuned_on: true
+affairs:
+  about: "Three more: a wedding keyed by names, vans in SQLite keyed by plates, and an agency in pydantic with a search"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

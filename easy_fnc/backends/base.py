@@ -18,7 +18,7 @@ class Message(_Spoken, total=False):
     reasoning: str  # that came with its calls, which some servers want back
 
 
-SMALL_BILLIONS = 4.5  # below this many parameters, a model needs guiding
+SMALL_BILLIONS = 10  # below this many parameters, a model needs guiding; measured at 3 and at 8
 
 OnText = Callable[[str], None]
 

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text
 from easy_fnc.plan.calls import Step
-from easy_fnc.toolbox.names import is_identifier, is_locator, split_name
+from easy_fnc.toolbox.names import is_identifier, is_locator, may_be_a_key, split_name
 
 _NAMING = ("name", "title", "summary", "subject", "label", "description")
 _NOT_NAMING = frozenset({"status", "state", "type", "kind", "category", "priority", "stage", "role"})
@@ -18,17 +20,22 @@ class Row:
     fields: dict[str, Any]
     source: str = ""  # the function that gave it
 
+    @cached_property
+    def key(self) -> str | None:
+        """The field that tells it from other rows."""
+        first = (name for name, value in islice(self.fields.items(), 1) if may_be_a_key(name, value))
+        return "id" if "id" in self.fields else next(chain(filter(is_identifier, self.fields), first), None)
+
     @property
     def id(self) -> str | None:
-        own = "id" if "id" in self.fields else next(filter(is_identifier, self.fields), None)
-        return None if own is None else to_text(self.fields[own])
+        return None if self.key is None else to_text(self.fields[self.key])
 
     @property
     def name(self) -> str:
         """What a person would call it."""
         texts = {k: v for k, v in self.fields.items() if isinstance(v, str) and v.strip() and not is_locator(k)}
         named = (key for word in _NAMING for key in sorted(texts, key=len) if split_name(key)[-1:] == [word])
-        others = (key for key, text in texts.items() if text[0].isalpha() and key not in _NOT_NAMING)
+        others = (key for key, text in texts.items() if text[0].isalpha() and key not in (*_NOT_NAMING, self.key))
         return texts.get(next(named, "") or next(others, ""), "")
 
     @property
@@ -45,10 +52,15 @@ class Rows:
         for row in self.all:
             self._by_id[(row.id or "").casefold()].append(row)
             self._by_name[row.name.casefold()].append(row)
+        self._keys = {row.key for row in self.all}
+
+    def is_key(self, parameter: str) -> bool:
+        """By its name, or because rows are told apart by a field of that name."""
+        return is_identifier(parameter) or parameter in self._keys
 
     def meant_by(self, parameter: str, value: Any) -> list[Row]:
         key = to_text(value).casefold()
-        if not key or not (is_identifier(parameter) or isinstance(value, str)):
+        if not key or not (self.is_key(parameter) or isinstance(value, str)):
             return []
         rows = self._by_id.get(key) or self._by_name.get(key) or []
         noun = "".join(split_name(parameter)[-2:-1]).rstrip("sy")
@@ -59,14 +71,14 @@ class Rows:
         return [row for name, value in given for row in self.meant_by(name, value)]
 
     def name_of(self, parameter: str, value: Any) -> str:
-        rows = self.meant_by(parameter, value) if is_identifier(parameter) else []
+        rows = self.meant_by(parameter, value) if self.is_key(parameter) else []
         return shorten(next(filter(None, (row.name for row in rows)), ""), 60)
 
 
 def labels_for(items: Iterable[dict[str, Any]], results: Iterable[Any], with_figure: bool = True) -> dict[str, str]:
     """For each id among the arguments, the name and the first figure of the record that it belongs to."""
-    given = [(name, value) for params in items for name, value in params.items() if is_identifier(name)]
-    rows, labels = Rows(results if given else ()), dict[str, str]()
+    rows, labels = Rows(results), dict[str, str]()
+    given = [(name, value) for params in items for name, value in params.items() if rows.is_key(name)]
     for name, value in ((name, value) for name, whole in given for value in leaves(jsonable(whole))):
         for row in rows.meant_by(name, value):
             if label := ", ".join(filter(None, [shorten(row.name, 60), *map(str, row.figures[: int(with_figure)])])):

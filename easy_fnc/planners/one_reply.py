@@ -2,7 +2,9 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from easy_fnc.backends import Completion, Message, OnText
@@ -41,10 +43,14 @@ class OneReplyPlanner:
         parts = self._constraint(situation)
         may_be_answer = "schema" not in parts and (self.settings.native or situation.turn.runs)
         stream = ProseOnly(on_text) if may_be_answer and on_text else None
+        until = None if self.model.backend.info.scripted else partial(_rambles, situation.toolbox.names)
         try:
-            draft = self._read(self.model.whole(stream, messages=self.messages(situation), **parts), situation)
+            reply = self.model.whole(stream, until=until, messages=self.messages(situation), **parts)
         except FaultyCall as slip:
             return Draft(written="...", problems=[str(slip).removesuffix(" Ask again.")])
+        if until and until(reply.text):
+            return Draft(written=reply.text, problems=[_CODE_AMONG_PROSE])
+        draft = self._read(reply, situation)
         if not draft.calls and not draft.problems:
             code = "".join(re.findall(r"(?s)```(.*?)```", draft.text))
             if calls_a_function(code, situation.toolbox) and not situation.rejected:
@@ -182,6 +188,17 @@ class OneReplyPlanner:
         if any(isinstance(call, Computed) for call in calls):
             return self.template.say("program", defuse(program or "\n".join(program_lines(calls))))
         return self.template.say("calls", defuse([jsonable(call.to_dict()) for call in calls]))
+
+
+def _rambles(names: Iterable[str], text: str) -> bool:
+    """Whether it talks its way through calls, and begins a third block of them. It would go on for minutes."""
+    parts = text.split("```")
+    blocks = [
+        code
+        for code in parts[1:-1:2]
+        if any(re.search(rf'"{re.escape(name)}"|\b{re.escape(name)}\(', code) for name in names)
+    ]
+    return len(parts) % 2 == 0 and len(blocks) > 1 and bool(parts[0].strip())
 
 
 def _native_run(run: Run, limit: int, serial: int, request: str) -> list[Message]:

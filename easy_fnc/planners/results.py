@@ -20,11 +20,9 @@ _MOST_SEARCHED, _MOST_WORDS = 20_000, 20
 def shown(value: Any, limit: int, near: str = "") -> str:
     """A list of records is a table, and anything else one line of JSON. Of a long one, what is `near` is kept."""
     plain = jsonable(value)
-    if isinstance(plain, dict):  # as in {"total": 2, "items": [...]}
-        lists = [key for key, item in plain.items() if is_table(item) and len(item) > 2]
-        if len(lists) == 1:
-            rest = shorten(to_json(plain | {lists[0]: "(the table below)"}), limit // 2)
-            return str(defuse(f"{rest}\n{_table(plain[lists[0]], limit - len(rest), near)}"))
+    if (key := wrapped_table(plain)) is not None:
+        rest = shorten(to_json(plain | {key: "(the table below)"}), limit // 2)
+        return str(defuse(f"{rest}\n{_table(plain[key], limit - len(rest), near)}"))
     if is_table(plain):
         return str(defuse(_table(plain, limit, near)))
     text = to_json(plain)
@@ -38,6 +36,12 @@ def shown(value: Any, limit: int, near: str = "") -> str:
 
 def is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) and row for row in value)
+
+
+def wrapped_table(value: Any) -> str | None:
+    """The key of the one table in an envelope, such as {"total": 3, "items": [...]}."""
+    keys = [key for key, item in value.items() if is_table(item) and item[2:]] if isinstance(value, dict) else []
+    return keys[0] if len(keys) == 1 else None
 
 
 def _table(rows: list[dict[str, Any]], limit: int, near: str) -> str:

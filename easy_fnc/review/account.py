@@ -74,8 +74,8 @@ def _spoken_value(name: str, value: Any, rows: Rows) -> str:
         return ", ".join(_members(value, rows))
     if isinstance(value, list):
         return (" and " if len(value) == 2 else ", ").join(_spoken_value(name, v, rows) for v in value) or "nothing"
-    if label := rows.name_of(name, value):
-        return label
+    if (label := rows.name_of(name, value)) and label != value:
+        return label if is_identifier(name) else f"{value} ({label})"  # people do speak of a tag or a room number
     if isinstance(value, bool):
         return "yes" if value else "no"
     return spelt(value) if isinstance(value, float) else "nothing" if value is None else str(value)
@@ -86,7 +86,7 @@ def _outcome(step: Step) -> str:
     result = jsonable(step.result)
     if isinstance(result, dict):
         own = Row(result).id
-        return own if own and not any(map(is_identifier, step.params)) else ""
+        return own if own and not any(is_identifier(name) or name == Row(result).key for name in step.params) else ""
     given = set(words(to_json(step.params)))
     is_short = isinstance(result, str) and len(result) < _WIDEST
     is_news = type(result) in (int, float) or (is_short and len(set(words(result)) - given) > _WORDS_OF_ASSENT)

@@ -37,7 +37,9 @@ _CLAIM = re.compile(
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "bought": "buy", "sold": "sell", "wrote": "write"}
 _CLAUSE = re.compile(r"[,;—]| - |\b(?:and|but|so)\b")
 _SENTENCE = re.compile(r"(?s).*?(?:(?<!\d)[.!?。]+\s+|(?<=[^\s\d]\d)[.!?]\s+|(?<= \d)[.!?]\s+|\d\d[.!?]\s+|\n+|\Z)")
+_ABOUT_ONE = re.compile(r"[,;] |\b(?:and|but|while|than)\b")
 _COUNTED_BY_EYE = 10
+_MOST_COMPARED = 500  # rows
 
 
 def sentences(text: str) -> list[str]:
@@ -102,12 +104,30 @@ class AnswerReview:
             return []
         listed = re.sub(r"(?m)^\s*\d+[.)] ", "", text)
         unfounded = [figure.words for figure in figures_in(listed) if not self._is_founded(figure)]
-        return [*(self._say("untrue_figure", said) for said in dict.fromkeys(unfounded)), *self._wrong_weekdays(text)]
+        untrue = [self._say("untrue_figure", said) for said in dict.fromkeys(unfounded)]
+        return [*untrue, *self._of_another_row(listed), *self._wrong_weekdays(text)]
+
+    def _of_another_row(self, text: str) -> Iterator[str]:
+        """A clause that names one row, with a quantity that only the other rows of its table have."""
+        rows = self._origins.found.rows.all[:_MOST_COMPARED]
+        shown = [value for run in self._turn.runs for _, value in run.shown if not isinstance(value, list | dict)]
+        for clause in (Text([part]) for sentence in sentences(text) for part in _ABOUT_ONE.split(sentence)):
+            quantities = [figure for figure in clause.figures if not (figure.code or _may_be_a_count(figure))]
+            named = [row for row in rows if quantities and row.name[2:] and clause.holds(row.name)]
+            if len({row.name for row in named}) != 1:
+                continue
+            sources = {row.source for row in named}
+            others = {number for row in rows if row.source in sources and row not in named for number in row.figures}
+            known = [[row.fields for row in (*named, *(r for r in rows if r.source not in sources))], shown]
+            others -= {number for leaf in leaves(jsonable(known)) for number in _numbers(leaf)}
+            others -= {*self._origins.said.numbers, *(sum(c) for c in zip(*(r.figures for r in named), strict=False))}
+            wrong = (figure.words for figure in quantities if others & {*figure.values})
+            yield from (self._say("untrue_row", said, named[0].name) for said in wrong)
 
     @cached_property
     def _is_about_their_data(self) -> bool:
         """Other answers may rest on general knowledge."""
-        if self._turn.runs:
+        if self._turn.runs or (self._turn.intent and self._turn.intent.reads):
             return True
         asked = {stem(word) for word in telling_words(self._turn.request) if word.isalpha()}
         readers = [tool for tool in self._toolbox if not tool.effects]
@@ -132,7 +152,7 @@ class AnswerReview:
         values: list[Any] = [f"{self._turn.at:%H %I %M}" if self._turn.at else ""]
         for run in (run for turn in self._turns for run in turn.runs):
             entries = list(walk(run.calls))
-            typed = {at for at, entry in enumerate(entries) if isinstance(entry, Value) and _is_typed(entry.source)}
+            typed = {at for at, entry in enumerate(entries) if isinstance(entry, Value) and is_typed(entry.source)}
             values += [value for at, value in run.shown if at not in typed]
             values += [run.outputs.get(e.output or "") for at, e in enumerate(entries) if at not in typed]
             values += [value for step in run.steps if step.ok for value in step.params.values()]
@@ -150,7 +170,11 @@ class AnswerReview:
                 yield self._say("untrue_weekday", second.words, f"{second.dates[0]:%A}")
 
 
-def _is_typed(source: str) -> bool:
+def _may_be_a_count(figure: Figure) -> bool:
+    return bool(figure.unit) and any(value in range(_COUNTED_BY_EYE) for value in figure.values)
+
+
+def is_typed(source: str) -> bool:
     """A value that the model wrote down is no finding."""
     parsed = expression(source)
     return not parsed.names and not any(isinstance(node, ast.BinOp | ast.Call) for node in ast.walk(parsed.tree))

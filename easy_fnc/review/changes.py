@@ -10,8 +10,9 @@ from easy_fnc.plan import Step
 from easy_fnc.plan.consent import Doubt
 from easy_fnc.plan.entries import calls_in, has_a_condition, walk
 from easy_fnc.plan.rows import Row
+from easy_fnc.plan.spelling import program_lines
 from easy_fnc.readings.days import Day, as_date
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
@@ -95,8 +96,15 @@ class ChangeReview:
         elif (aim := intent.guesses.get(step.name)) is not None:
             told = ("doubt_guess", in_words(step.name), aim) if aim else ("doubt_unasked", in_words(step.name))
             yield Doubt(self.say(*told), step, is_for_the_user=True)
-        if intent.condition and not has_a_condition(self.turn.runs[-1].calls):
+        if intent.condition and not self._checks(intent.condition):
             yield Doubt(self.say("doubt_condition", intent.condition), step, is_for_the_user=True)
+
+    def _checks(self, condition: str) -> bool:
+        """Whether the plan has a test, and looks at one of the fields that the condition names."""
+        (*earlier, last), said = self.turn.runs, set(stems(condition))
+        named = {key for row in self.origins.found.rows.all for key in row.fields if said & set(stems(key))}
+        code = "\n".join(line for run in (*(r for r in earlier if r.ok), last) for line in program_lines(run.calls))
+        return has_a_condition(last.calls) and (not named or any(key in code for key in named))
 
     def _left_out(self) -> list[str]:
         plans = (run.calls for run in self.turn.runs if not run.is_doubted)
@@ -144,9 +152,8 @@ class ChangeReview:
         is_new = creates(step.name) and len(required) > 1 and not any(map(is_identifier, required))
         if is_new and any(value.origin == "found" for value in values):
             rows = self.origins.found.rows.all
-            for row in [row for row in rows if all(row.fields.get(key, ...) == params.get(key) for key in required)][
-                :1
-            ]:
+            copied = (r for r in rows if all(_is_much_the_same(r.fields.get(k, ...), params.get(k)) for k in required))
+            if row := next(copied, None):
                 yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
 
     def _stands(self, text: str) -> bool:
@@ -174,6 +181,15 @@ def settle(turn: Turn, witness: Witness) -> Intent:
         changes = list(dict.fromkeys([*(turn.intent.changes if turn.intent else []), *witness.wanted()]))
         turn.intent = Intent(changes, is_whole=True)
     return turn.intent
+
+
+def _is_much_the_same(old: object, new: object) -> bool:
+    """Equal; or texts that share two words, and most of the new one's."""
+    if not (isinstance(old, str) and isinstance(new, str)) or old == new:
+        return old == new
+    told = telling_words(new)
+    shared = [word for word in told if word.isalpha() and word in words(old)]
+    return len(shared) > max(1, len(told) / 2)
 
 
 def _told_apart(row: Row, other: Row) -> list[str]:

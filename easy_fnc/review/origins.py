@@ -96,8 +96,8 @@ class Origins:
                 yield from self._argument(replace(place, schema=item_schema(place.schema)), item, part)
         elif value is None:
             yield from (t for c in (recipe.constants if recipe else ()) for t in self._ingredient(place, c))
-        elif recipe and not recipe.constants and _kind(place, value) not in ("identifier", "address"):
-            yield Traced(place.name, value, _kind(place, value), "found")
+        elif recipe and not recipe.constants and self._kind(place, value) not in ("identifier", "address"):
+            yield Traced(place.name, value, self._kind(place, value), "found")
         else:
             is_by_rule = bool(recipe and recipe.is_by_rule)
             yield from (replace(traced, is_by_rule=is_by_rule) for traced in self._value(place, value))
@@ -131,8 +131,11 @@ class Origins:
         shares = [figure.values[0] / 100 for figure in self.said.figures if figure.is_percent and figure.values]
         return any(same(value, known) for share in shares for known in (1, 100, 1 + share, 1 - share))
 
+    def _kind(self, place: _Place, value: Any) -> Kind:
+        return "identifier" if self.found.rows.is_key(place.name) else _kind_by_shape(place, value)
+
     def _value(self, place: _Place, value: Any) -> Iterator[Traced]:
-        kind, plain = _kind(place, value), without_null(place.schema)
+        kind, plain = self._kind(place, value), without_null(place.schema)
         traced = Traced(place.name, value, kind)
         if isinstance(value, bool) or value in ("", plain.get("default", place.schema.get("default"))):
             yield replace(traced, origin="offered")
@@ -182,7 +185,7 @@ class Origins:
 
     def _is_its_own(self, place: _Place, text: str) -> bool:
         """Whether all that a change would give a row is what it has already, as a model does for want of a value."""
-        ids = {name: value for name, value in place.params.items() if is_identifier(name)}
+        ids = {name: value for name, value in place.params.items() if self.found.rows.is_key(name)}
         is_all = place.tool.effects and place.params.keys() - ids.keys() == {place.name} and not is_prose(place.name)
         return is_all and any(text in row.fields.values() for row in self.found.rows.touched_by(ids))
 
@@ -283,9 +286,7 @@ class Origins:
         return replace(traced, origin="offered" if (hour, minute) in ((0, 0), (23, 59)) else "nowhere")
 
 
-def _kind(place: _Place, value: Any) -> Kind:
-    if is_identifier(place.name):
-        return "identifier"
+def _kind_by_shape(place: _Place, value: Any) -> Kind:
     if not isinstance(value, str):
         return "number"
     if as_date(value) or re.fullmatch(r"\d{4}-[01]\d", value):

@@ -46,6 +46,12 @@ def is_locator(name: str) -> bool:
     return is_identifier(name) or _is_a_serial(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
 
 
+def may_be_a_key(name: str, value: object) -> bool:
+    """Whether the first field of a record that has no id serves as one, as a tag or a member's number does."""
+    is_a_code = isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_]{1,4}[-_ ]?\d[\w-]*", value))
+    return is_a_code or _is_a_serial(name) and split_name(name)[0] != "phone"  # noqa: RUF021
+
+
 def _is_a_serial(name: str) -> bool:
     """As card_number and orderNo are."""
     return split_name(name)[1:][-1:] in (["number"], ["no"])

@@ -99,3 +99,14 @@ def test_examples_that_the_choice_does_not_follow_leave_the_rest_of_the_turn_as_
     assert "sort Kit out" in str(prompts[0].messages)
     assert ("sort Kit out" in str(prompts[-1].messages)) == is_kept
     assert is_kept or prompts[-len(untaught) :] == [call.prompt for call in untaught]
+
+
+def test_a_condition_must_look_at_the_field_that_it_names():
+    assert "nothing checks that" in " ".join(ask("driving-condition").doubts)
+    assert not ask("printshop-condition").doubts
+
+
+@pytest.mark.parametrize("name", ["driving-statement", "printshop-statement"])
+def test_a_change_that_takes_the_place_of_the_first_choice_is_put_to_the_user(name):
+    turn = ask(name)
+    assert (turn.changes, turn.asked, "You may have meant" in turn.answer) == ([], True, True)

@@ -59,3 +59,10 @@ def test_a_long_reply_that_moves_on_is_not():
     for line in lines:
         watch(line)
     assert heard == lines
+
+
+def test_a_reply_that_talks_its_way_through_calls_is_stopped_and_none_of_it_runs():
+    talk = "".join(f'Step {step}:\n```\nbook_van("v{step}")\n```\n' for step in range(9))
+    turn = agent(talk, "list_vans()", "Blue.", wants=()).ask("which vans?")
+    ((written, _),) = turn.why["rejected"]
+    assert ("Step 2" in written, "Step 3" in written, turn.changes) == (True, False, [])

@@ -8,6 +8,7 @@ from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
 from easy_fnc.planners.guided.answering import with_names
 from easy_fnc.planners.guided.ending import Ending
+from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.mending import first_slip, with_the_new_id
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.records.conversation import Intent
@@ -130,3 +131,15 @@ def test_a_read_that_is_in_view_is_looked_past():
         {"boat_id": "b2", "berth": "A"},
         {"berth": "A"},
     )
+
+
+def test_the_rows_in_an_envelope_are_a_table():
+    def fetch_page() -> dict:
+        return {"total": 3, "data": [*list_boats(), add_boat("Gull")]}
+
+    box = Toolbox([fetch_page, move_boat])
+    agent = Agent(box, ScriptedBackend(["page = fetch_page()", "Ok."]))
+    turn = Turn("move tern", runs=agent.ask("look").runs, intent=Intent(["move_boat"], kind="action"))
+    sheet = Sheet(agent.planning.model, TurnContext(box, turn))
+    assert look(sheet).program == 'tern = page["data"][1]'
+    assert first_slip(sheet, 'for x in page:\n    move_boat(x["boat_id"], "A")')[:2] == ("for x in page", ['["data"]'])

@@ -44,3 +44,17 @@ def test_what_is_withdrawn_is_never_streamed():
     events = list(agent.stream("what does the fern cost?"))
     streamed = "".join(event.text for event in events if event.kind == "text")
     assert ("47.25" in streamed, streamed.endswith("The fern costs 8.")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "stands"),
+    [
+        ("The Fern costs $5.50.", False),
+        ("Ivy is $8, and Fern is $5.5.", False),
+        ("Ivy is $5.5, while Fern is $8.", True),
+        ("Ivy is less than $8.", True),
+        ("Fern is 1 of 2 plants.", True),
+    ],
+)
+def test_a_row_does_not_get_the_figure_of_another(answer, stands):
+    assert (Nursery().agent(LOOK, answer).ask("what do they cost?").answer == answer) == stands

@@ -29,7 +29,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
     if not turn.runs:
         parts.append(_words(sheet, stream, is_brief=False))
     elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
-        parts.append(told_by_code(sheet).text)  # with only an error to go on, the model makes the result up
+        # With only an error to go on, the model makes the result up.
+        parts.append(told_by_code(sheet).text if turn.steps[-1].identity else sheet.say("say_found", [], 0))
     elif not parts or turn.ok:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
         faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name
@@ -72,7 +73,7 @@ def with_names(sheet: Sheet, text: str) -> str:
         name = "" if said.holds(code[0]) else rows.name_of("id", code[0])
         return code[0] if name.casefold() in text.casefold() else f"{code[0]} ({name})"
 
-    return re.sub(r"\b[^\W\d_]+-?\d+\b", named, text)
+    return re.sub(r"\b[^\W\d]+-?\d\w*", named, text)
 
 
 def _leaves_out(sheet: Sheet, text: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
-from easy_fnc.planners.guided.oracle import NoLogprobs
+from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
@@ -74,8 +74,37 @@ def choose(sheet: Sheet) -> Intent:
             elif step.tool.effects and step.is_unasked:
                 intent.guesses[step.tool.name] = ""
     intent.possible = list(intent.changes)
+    if named := _named_instead(sheet, intent.changes):
+        _take_instead(intent, _Step(in_words(named.name), named, 0))
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _named_instead(sheet: Sheet, changes: list[str]) -> Tool | None:
+    """The one change that has several words of the request, where the chosen one has none."""
+    shared = {tool.name: _about(tool) & _named_in(sheet.request) for tool in sheet.effects}
+    named = [name for name, common in shared.items() if len(common) > 1]
+    return sheet.toolbox[named[0]] if len(changes) == len(named) == 1 and not shared[changes[0]] else None
+
+
+def choose_again(sheet: Sheet) -> bool:
+    """Whether a change that was a mere guess gives way to another, now that the data is in view."""
+    intent = sheet.intent
+    if len(intent.changes) != 1 or intent.changes[0] not in intent.guesses or not sheet.tables:
+        return False
+    step = _step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
+    if is_other := bool(step.tool and step.tool.name not in intent.changes and step.chance > _EVEN):
+        _take_instead(intent, step)
+    return is_other
+
+
+def _take_instead(intent: Intent, step: _Step) -> None:
+    """The first choice stays as a rival, so the user is asked: a result may have swayed the second."""
+    assert step.tool
+    (first,), name = intent.changes, step.tool.name
+    kept = [line for line in intent.goal.split("\n") if not line.endswith(f" {identifier(first)}")]
+    intent.changes, intent.possible, intent.rivals, intent.guesses = [name], [name], {name: first}, {}
+    intent.goal = ("\n".join(kept) + step.line).lstrip()
 
 
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
@@ -88,6 +117,7 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
         check = _step(sheet, f"Kind: {CHANGE}", sheet.readers, f"check {condition}") if is_open else None
         if check and check.tool:
             intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
+            intent.chances[check.tool.name] = round(check.chance, 2)
     elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _PROBABLE):
         intent.kind, intent.changes = CORRECTION, list(dict.fromkeys([undo[0].name, *intent.changes]))
     return intent
@@ -117,7 +147,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
         step = _step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
         # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
-        least = _SURE if is_pressed or step.verb in stems(sheet.request) else _EVEN
+        least = _SURE if is_pressed or kind == QUESTION or step.verb in stems(sheet.request) else _EVEN
         if step.tool and step.tool.effects and not step.is_apt and step.chance < least:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
@@ -143,16 +173,19 @@ def _about(tool: Tool) -> set[str]:
     return set(stems(f"{in_words(tool.name)} {tool.description}"))
 
 
-def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "") -> _Step:
-    aim = aim or sheet.blind.write(f"{text}\nTo", (",", "\n", " call"), _LONGEST_AIM).text.strip()
+def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Oracle | None = None) -> _Step:
+    oracle = oracle or sheet.blind
+    aim = aim or oracle.write(f"{text}\nTo", (",", "\n", " call"), _LONGEST_AIM).text.strip()
     if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
-        # "To get a quote" is no read where only a function with effects speaks of quotes.
-        unread = _named_in(aim) - set(stems(" ".join(map(tool_text, readers))))
-        tools = readers + [t for t in tools if t.effects and (_Step(aim, t, 0).is_apt or unread & _about(t))]
+        # "To get a quote" is no read where only a function with effects speaks of quotes. "To check" always is.
+        unread = _named_in(aim * aim.startswith("get ")) - set(stems(" ".join(map(tool_text, readers))))
+        verb = stems(aim)[:1]  # as in check_in, but not in log_reading
+        own = [t for t in tools if verb in (stems(t.name)[:1], stems(t.description)[:1]) or unread & _about(t)]
+        tools = readers + [tool for tool in own if tool.effects]
     options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
     options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
     strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in options]
-    found = sheet.blind.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
+    found = oracle.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
     left = max(1 - sum(found[name] for name in strays), _POSSIBLE)  # it names the examples' functions too
     chances = {name: chance / left for name, chance in found.items() if name in options}
     (name, chance), *others = chances.items()

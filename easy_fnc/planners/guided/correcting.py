@@ -26,7 +26,7 @@ def undoing(sheet: Sheet, changes: list[str]) -> tuple[Tool, str] | None:
 
 def _value_for(parameter: str, step: Step) -> object:
     result = jsonable(step.result)
-    if parameter in step.params or not (is_identifier(parameter) and noun_of(parameter) in step.name):
+    if parameter in step.params or not (is_identifier(parameter) and noun_of(parameter) in step.name.lower()):
         return jsonable(step.params).get(parameter)
     return next((v for v in result.values() if str(v) == Row(result).id), None) if isinstance(result, dict) else None
 

@@ -91,7 +91,9 @@ class Ending:
             if note.split(" = ")[-1].split()[0] in code
         ]
         about = (f"{in_words(tool.name)} {tool.description}" for tool in calls)
-        return set(words(" ".join([re.sub(r"\.0\b", "", code), to_json(rows), *notes, *about])))
+        return set(
+            words(" ".join([re.sub(r"\.0\b", "", code), to_json([list(row.values()) for row in rows]), *notes, *about]))
+        )
 
 
 def parsed(program: str) -> ast.Module | None:

@@ -1,5 +1,6 @@
 """Look: code runs the reads that the request needs, so that the model writes with the data in view."""
 
+import re
 from collections.abc import Iterator
 
 from easy_fnc.json_data.schemas import choices, fields, item_schema, kinds
@@ -11,7 +12,6 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
 from easy_fnc.planners.guided.mending import blamed, listed_value
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.planners.results import is_table
 from easy_fnc.readings.days import as_date
 from easy_fnc.readings.figures import figures_in, numbers_in
 from easy_fnc.readings.text import is_among, stems, telling_words, words
@@ -22,6 +22,8 @@ from easy_fnc.toolbox.names import is_identifier, is_locator, is_prose, noun_of,
 
 _MOST_SEARCHED = 2000  # rows
 _MOST_FEEDERS = 3
+_MOST_OTHER_LISTS = 2
+_UNSURE = 0.3
 
 
 def look(sheet: Sheet) -> Draft | None:
@@ -51,14 +53,25 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
                 intent.reads.remove(tool.name)
                 lines = intent.goal.split("\n")
                 intent.goal = "\n".join(line for line in lines if not line.endswith(f" {identifier(tool.name)}"))
-        elif not any(is_table(jsonable(step.result)) for step in sheet.turn.steps) or _has_named_rows(sheet):
+        elif not sheet.tables or _has_named_rows(sheet):
             yield read_as_written(sheet, tool)
+    if intent.guesses or _is_still_sought(sheet):
+        # The names did not tell the model where the data is. With few lists, the others are soon read.
+        others = [tool for tool in _lists(sheet) if tool not in (*feeders, *chosen)]
+        yield from (read(sheet, tool, {}) for tool in others if len(others) <= _MOST_OTHER_LISTS)
     if not (sheet.turn.runs or any(turn.runs for turn in sheet.situation.history[-1:])):
         is_said = any(
             figure.code or (figure.words.isdecimal() and figure.words[2:]) for figure in figures_in(sheet.request)
         )
         yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
     yield _named_rows(sheet, takers)
+
+
+def _is_still_sought(sheet: Sheet) -> bool:
+    """Whether a read was little better than a guess, and no result speaks of what it was meant to show."""
+    steps = re.findall(r"(?m)^To \S+ (.+), call (\S+)$", sheet.intent.goal)
+    sought = [set(stems(aim)) for aim, name in steps if sheet.intent.chances.get(name, 1) < _UNSURE]
+    return any(aim.isdisjoint(stems(sheet.data())) for aim in sought)
 
 
 def _taken_for_a_key(step: Step) -> str:
@@ -75,10 +88,18 @@ def _ids_of(tool: Tool) -> list[str]:
     return [noun_of(name) for name in tool.required if is_identifier(name)]
 
 
+def _sure_readers(sheet: Sheet) -> list[Tool]:
+    """Those that code may call unasked."""
+    return [tool for tool in sheet.readers if not tool.verdict or tool.verdict.is_sure]
+
+
+def _lists(sheet: Sheet) -> list[Tool]:
+    return [tool for tool in _sure_readers(sheet) if not tool.required and kinds(tool.returns) <= {"array", "object"}]
+
+
 def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     """The reads that show the things which this function works on, as they are now."""
-    readers = [tool for tool in sheet.readers if tool is not taker and (not tool.verdict or tool.verdict.is_sure)]
-    lists = [tool for tool in readers if not tool.required and kinds(tool.returns) <= {"array", "object"}]
+    readers, lists = ([tool for tool in tools if tool is not taker] for tools in (_sure_readers(sheet), _lists(sheet)))
     found = [tool for noun in _ids_of(taker) for tool in lists if set(stems(noun)) & set(stems(tool.name))]
     if not (taker.effects and taker.required):
         return found
@@ -102,8 +123,8 @@ def _named_rows(sheet: Sheet, takers: list[Tool]) -> Draft | None:
         word for word in telling_words(sheet.request)[:20] if word.isalpha() and word[2:] and not is_among(word, own)
     ]
     codes = [figure.words.lower() for figure in figures_in(sheet.request) if figure.code]
-    for table in sorted(taken):
-        if not is_table(rows := jsonable(sheet.values[table])) or not 1 < len(rows) <= _MOST_SEARCHED:
+    for table, rows in sorted(sheet.tables.items()):
+        if not 1 < len(rows) <= _MOST_SEARCHED:
             continue
         texts = [set(words(" ".join(v for v in row.values() if isinstance(v, str) and not as_date(v)))) for row in rows]
         by_id = [(code, [at for at, row in enumerate(rows) if (Row(row).id or "").lower() == code]) for code in codes]

@@ -86,7 +86,7 @@ def supply(sheet: Sheet, noun: str, taker: Tool | None = None, depth: int = 1) -
 
 
 def read_as_written(sheet: Sheet, tool: Tool, opening: str = "", depth: int = 0) -> Draft | None:
-    """The model writes the arguments."""
+    """The model writes the arguments. Where they are mere filters and will not do, all is read."""
     start = f"{_variable(sheet, tool)} = {identifier(tool.name)}"
     opening = opening or sheet.opening
 
@@ -94,7 +94,7 @@ def read_as_written(sheet: Sheet, tool: Tool, opening: str = "", depth: int = 0)
         return text + sheet.seeing.write(opening + defuse(text), max_tokens=_LONGEST_CALL).text
 
     code = mended(sheet, sheet.seeing, opening, start, go_on)
-    return needed(sheet, code, depth)
+    return needed(sheet, code, depth) or (None if tool.required else read(sheet, tool, {}))
 
 
 def read(sheet: Sheet, tool: Tool, params: dict[str, Any]) -> Draft | None:

@@ -16,7 +16,7 @@ from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.planners.results import is_table
+from easy_fnc.planners.results import is_table, wrapped_table
 from easy_fnc.readings.notes import is_day
 from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
 from easy_fnc.toolbox import Tool
@@ -99,6 +99,9 @@ class _View:
         results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
 
+    def _envelope_key(self, items: ast.expr) -> str | None:
+        return wrapped_table(jsonable(self.sheet.values.get(ast.unparse(items))))
+
     def slips(self, node: ast.AST) -> Iterator[_Found]:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
@@ -111,6 +114,8 @@ class _View:
         elif isinstance(node, ast.For | ast.comprehension):
             if isinstance(node.iter, ast.Name) and node.iter.id not in self.known:
                 yield _at(node.iter, self.lists)
+            elif key := self._envelope_key(node.iter):
+                yield _after(node.iter, [f"[{to_json(key)}]"])
             elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
                 yield _at(node.target, ["x in"])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):

@@ -5,21 +5,20 @@ from dataclasses import replace
 from typing import ClassVar
 
 from easy_fnc.backends import Message, OnText
-from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
-from easy_fnc.planners.guided.choosing import choose
+from easy_fnc.planners.guided.choosing import choose, choose_again
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.mending import blamed
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.planners.results import is_table
 from easy_fnc.readings.figures import figures_in
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Intent
+from easy_fnc.review.answers import is_typed
 from easy_fnc.review.evidence import Text
 from easy_fnc.toolbox.names import in_words, noun_of
 
@@ -58,7 +57,8 @@ class GuidedPlanner:
             calls = [call for call in whole.calls if call.output or not isinstance(call, Value)]  # nobody reads a print
             return _asking(sheet, replace(whole, calls=calls))
         is_made = any(run.ok for run in sheet.attempts)
-        if not (sheet.attempts or situation.rejected) and (draft := look(sheet)):
+        is_first_try = not (sheet.attempts or situation.rejected)
+        if is_first_try and (draft := look(sheet) or (look(sheet) if choose_again(sheet) else None)):
             return draft
         if turn.intent.changes and not is_made:
             situation.report("Writing the change")
@@ -135,7 +135,9 @@ def _working_out(sheet: Sheet) -> Draft | None:
     draft = _writer(sheet).value()
     if draft.problems and not situation.replans:
         return draft
-    is_new = draft.calls and all(run.calls != draft.calls for run in sheet.turn.runs)
+    if all(isinstance(call, Value) and is_typed(call.source) for call in draft.calls):
+        return None  # what it prints from memory would pass for a finding
+    is_new = all(run.calls != draft.calls for run in sheet.turn.runs)
     is_founded = not (coming := sheet.peek(draft.program)) or all(
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
@@ -145,7 +147,7 @@ def _working_out(sheet: Sheet) -> Draft | None:
 def _is_plain(sheet: Sheet) -> bool:
     """Whether all that was chosen has been read, holds no list to work on, and leaves no name or figure unused."""
     steps = [step for run in sheet.looks for step in run.steps if step.ok]
-    if {*sheet.intent.reads} - {step.name for step in steps} or any(is_table(jsonable(s.result)) for s in steps):
+    if {*sheet.intent.reads} - {step.name for step in steps} or sheet.tables:
         return False
     data = " ".join([sheet.data(), *(sheet.toolbox[s.name].description for s in steps if s.name in sheet.toolbox)])
     seen = set(words(data))

@@ -9,7 +9,7 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import fields
-from easy_fnc.json_data.values import jsonable, shorten
+from easy_fnc.json_data.values import jsonable, shorten, to_json
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter, Run
 from easy_fnc.plan.check import check_plan
@@ -19,7 +19,7 @@ from easy_fnc.planners.base import Prompter, TurnContext
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import FENCE, head, message, messages_for
 from easy_fnc.planners.markup import defuse
-from easy_fnc.planners.results import is_table, outcomes, shown
+from easy_fnc.planners.results import is_table, outcomes, shown, wrapped_table
 from easy_fnc.records.conversation import Conversation, Intent, Turn, outputs_of
 from easy_fnc.review.origins import Origins
 from easy_fnc.toolbox import Tool
@@ -58,6 +58,13 @@ class Sheet:
         """With the request before it, where this one only replies to a question."""
         asked = [turn.request for turn in self.situation.history[-1:] if turn.asked]
         return " ".join([*asked, self.turn.request])
+
+    @cached_property
+    def tables(self) -> dict[str, list[dict[str, Any]]]:
+        """Those that this turn has found, by the code that stands for each."""
+        found = {name: jsonable(value) for run in self.looks for name, value in run.outputs.items()}
+        inner = {f"{name}[{to_json(key)}]": v[key] for name, v in found.items() if (key := wrapped_table(v))}
+        return {code: value for code, value in (found | inner).items() if is_table(value)}
 
     @cached_property
     def blind(self) -> Oracle:
