@@ -10,6 +10,9 @@ trades:
 affairs:
   about: "Three more: a wedding keyed by names, vans in SQLite keyed by plates, and an agency in pydantic with a search"
   tuned_on: false
+community:
+  about: "Three more: a marina keyed by names, a box office in SQLite with booking codes, and a food bank in pydantic"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
