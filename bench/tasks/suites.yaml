@@ -9,7 +9,7 @@ trades:
   tuned_on: true
 affairs:
   about: "Three more: a wedding keyed by names, vans in SQLite keyed by plates, and an agency in pydantic with a search"
-  tuned_on: false
+  tuned_on: true
 community:
   about: "Three more: a marina keyed by names, a box office in SQLite with booking codes, and a food bank in pydantic"
   tuned_on: false

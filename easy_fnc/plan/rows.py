@@ -1,5 +1,6 @@
 """The records among results, and which of them an argument stands for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,12 +20,19 @@ _NOT_NAMING = frozenset({"status", "state", "type", "kind", "category", "priorit
 class Row:
     fields: dict[str, Any]
     source: str = ""  # the function that gave it
+    distinct: frozenset[str] = frozenset()  # the fields whose text no two rows of its table share
 
     @cached_property
     def key(self) -> str | None:
         """The field that tells it from other rows."""
-        first = (name for name, value in islice(self.fields.items(), 1) if may_be_a_key(name, value))
+        first = (name for name, v in islice(self.fields.items(), 1) if may_be_a_key(name, v) or self._is_a_handle(name))
         return "id" if "id" in self.fields else next(chain(filter(is_identifier, self.fields), first), None)
+
+    def _is_a_handle(self, field: str) -> bool:
+        """One word that is this row's alone, where another field is its name."""
+        named = [key for key in self.fields if split_name(key)[-1:] in (["name"], ["title"])]
+        is_a_word = field in self.distinct and bool(re.fullmatch(r"[a-z][\w.-]*", self.fields[field]))
+        return is_a_word and bool(named) and field not in (*named, *_NOT_NAMING)
 
     @property
     def id(self) -> str | None:
@@ -35,8 +43,9 @@ class Row:
         """What a person would call it."""
         texts = {k: v for k, v in self.fields.items() if isinstance(v, str) and v.strip() and not is_locator(k)}
         named = (key for word in _NAMING for key in sorted(texts, key=len) if split_name(key)[-1:] == [word])
-        others = (key for key, text in texts.items() if text[0].isalpha() and key not in (*_NOT_NAMING, self.key))
-        return texts.get(next(named, "") or next(others, ""), "")
+        others = [key for key, text in texts.items() if text[0].isalpha() and key not in (*_NOT_NAMING, self.key)]
+        others.sort(key=lambda key: may_be_a_key(key, texts[key]) + (key not in self.distinct))
+        return texts.get(next(named, "") or "".join(others[:1]), "")
 
     @property
     def figures(self) -> list[float]:
@@ -47,7 +56,7 @@ class Rows:
     def __init__(self, results: Iterable[Any]) -> None:
         """A result may come as its step, whose name tells apart two tables that share ids."""
         sourced = ((found.result, found.name) if isinstance(found, Step) else (found, "") for found in results)
-        self.all = [Row(record, source) for result, source in sourced for record in _records(jsonable(result))]
+        self.all = [row for result, source in sourced for row in _rows(jsonable(result), source)]
         self._by_id, self._by_name = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
         for row in self.all:
             self._by_id[(row.id or "").casefold()].append(row)
@@ -86,8 +95,17 @@ def labels_for(items: Iterable[dict[str, Any]], results: Iterable[Any], with_fig
     return labels
 
 
-def _records(value: Any) -> Iterator[dict[str, Any]]:
+def _rows(value: Any, source: str, distinct: frozenset[str] = frozenset()) -> Iterator[Row]:
     if isinstance(value, dict) and value:
-        yield value
-    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _records(item)
+        yield Row(value, source, distinct)
+        yield from (row for item in value.values() for row in _rows(item, source))
+    elif isinstance(value, list):
+        distinct = _distinct_fields([item for item in value if isinstance(item, dict)])
+        yield from (row for item in value for row in _rows(item, source, distinct))
+
+
+def _distinct_fields(table: list[dict[str, Any]]) -> frozenset[str]:
+    def texts(key: str) -> set[str]:
+        return {text for row in table if isinstance(text := row.get(key), str)}
+
+    return frozenset(key for key in table[0] if len(texts(key)) == len(table)) if table[1:] else frozenset()

@@ -45,6 +45,7 @@ class Intent:
     chances: dict[str, float] = field(default_factory=dict)  # how sure each choice was
     condition: str = ""  # the words of the request that set one
     guesses: dict[str, str] = field(default_factory=dict)  # each doubtful change, with any aim that it comes near
+    searched: list[str] = field(default_factory=list)  # lists that code went through for the request's words
 
 
 @dataclass

@@ -39,8 +39,10 @@ def account(turn: Turn, earlier: list[Turn], toolbox: Toolbox, say: Callable[...
 
 def findings(turn: Turn, say: Callable[..., str]) -> str:
     """The last thing that the turn found or worked out."""
+    searched = turn.intent.searched if turn.intent else []
     for run in reversed(turn.runs):
-        found = [value for _, value in run.shown] or [_about(s) for s in run.steps if s.ok and not s.effects][-1:]
+        reads = [step for step in run.steps if step.ok and not step.effects and step.name not in searched]
+        found = [value for _, value in run.shown] or [_about(step) for step in reads[-1:]]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
             items = plain if isinstance(plain, list) and plain else [plain]

@@ -19,7 +19,7 @@ from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.review.picks import Picks
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.effects import creates, introduces
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
 
@@ -29,6 +29,7 @@ _PLACEHOLDER = re.compile(
 )
 _RAW_RECORD = re.compile(r"\{'[^'\n]+': ")  # as Python prints a dict, which no reader and no JSON parser wants
 _PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
+_LEAP = 20  # times
 _MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
 
@@ -70,7 +71,7 @@ class ChangeReview:
         days, doubts, contradicted = unused.days() if unused else [], list[Doubt](), set[str]()
         picks = Picks(self.origins, [*self.turn.changes, *changes])
         for step, values in traced.items():
-            doubts += [*self._of_intent(step), *self._of_a_copy(step, values)]
+            doubts += [*self._of_intent(step), *self._of_a_copy(step, values), *self._of_a_leap(step, values)]
             for rows in filter(None, map(picks.rival_of, values)):
                 doubts.append(Doubt(self.say("doubt_row", *_told_apart(*rows)), step, is_for_the_user=True))
             for value in values:
@@ -149,12 +150,30 @@ class ChangeReview:
     def _of_a_copy(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
         """A new record that is an old one over again, where the user did not spell it all out."""
         required, params = self.toolbox[step.name].required, jsonable(step.params)
+        is_by_name = introduces(step.name) and len(required) == 1
+        if is_by_name and (row := self._named_so(required[0], params.get(required[0]))):
+            yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
         is_new = creates(step.name) and len(required) > 1 and not any(map(is_identifier, required))
         if is_new and any(value.origin == "found" for value in values):
             rows = self.origins.found.rows.all
             copied = (r for r in rows if all(_is_much_the_same(r.fields.get(k, ...), params.get(k)) for k in required))
             if row := next(copied, None):
                 yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
+
+    def _named_so(self, field: str, given: object) -> Row | None:
+        """The row whose own name, in this field, has all the given words."""
+        told = set(words(given)) if isinstance(given, str) else set()
+        rows = (row for row in self.origins.found.rows.all if field in row.distinct and row.fields[field] == row.name)
+        return next((row for row in rows if told and told <= set(words(row.name))), None)
+
+    def _of_a_leap(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
+        """A figure that would replace one many times its size was most likely meant to be added to it."""
+        for row in [] if creates(step.name) else self.origins.found.rows.touched_by(step.params)[:1]:
+            for value in (value for value in values if value.kind == "number" and not value.is_part):
+                old, new = row.fields.get(value.parameter), value.value
+                if old in row.figures and isinstance(new, int | float) and 0 < new * _LEAP < old:
+                    text = self.say("doubt_leap", noun_of(value.parameter), _plain(old), _plain(new))
+                    yield Doubt(text, step, is_for_the_user=True)
 
     def _stands(self, text: str) -> bool:
         return text.lower() in self.origins.said.folded or text.lower() in self.origins.found.folded
@@ -184,12 +203,12 @@ def settle(turn: Turn, witness: Witness) -> Intent:
 
 
 def _is_much_the_same(old: object, new: object) -> bool:
-    """Equal; or texts that share two words, and most of the new one's."""
+    """Equal; or texts that share half of the new one's words."""
     if not (isinstance(old, str) and isinstance(new, str)) or old == new:
         return old == new
     told = telling_words(new)
     shared = [word for word in told if word.isalpha() and word in words(old)]
-    return len(shared) > max(1, len(told) / 2)
+    return len(shared) >= max(1, len(told) / 2)
 
 
 def _told_apart(row: Row, other: Row) -> list[str]:

@@ -236,7 +236,7 @@ class Origins:
             if size in figure.values:  # taken without its unit
                 instead = f"{spelt(round(reading, 4))} {unit}".strip()
                 return replace(traced, words=f"{figure.digits}{figure.unit}", instead=instead)
-        if size in self.found.amounts and all(row.fields.get(place.name) != size for row in self._alike(place.tool)):
+        if size in self.found.amounts and not self._is_another_rows(place, size):
             return replace(traced, origin="found")
         if size in self.said.spelt_out:
             return replace(traced, origin="said", words=self.said.spelt_out[size])
@@ -245,6 +245,20 @@ class Origins:
             if any(same(value, new) for old in related[:_MOST_COMBINED] for new in _changed(old, reading, figure)):
                 return replace(traced, origin="computed", words=figure.words)
         return traced
+
+    def _is_another_rows(self, place: _Place, size: float) -> bool:
+        """For want of a value, a model takes one from the same column, of a row that nobody has spoken of."""
+        if any(row.fields.get(place.name) == size for row in self._alike(place.tool)):
+            return True
+        rows = self.found.rows
+        touched, said = rows.touched_by(place.params), set(words(self.said.lately))
+        holders = [row for row in rows.all if size in row.figures]
+        beside = [row for row in holders if row.fields.get(place.name) == size and row not in touched]
+        beside = [row for row in beside if any(row.source == own.source for own in touched)]
+        is_spoken_of = any(
+            said.intersection(telling_words(row.name)) or self.said.holds(row.id or "") for row in beside
+        )
+        return place.tool.effects and bool(beside) and len(beside) == len(holders) and not is_spoken_of
 
     def _alike(self, tool: Tool) -> list[Row]:
         """The older records of the kind that it makes, as list_bills gives for add_bill. They are no source for it."""

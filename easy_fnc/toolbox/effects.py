@@ -68,7 +68,12 @@ def undoes(name: str) -> bool:
 
 def creates(name: str) -> bool:
     """Whether a second call adds a second thing, where one such as set_limit would replace the first."""
-    return _verbs(name)[0] in CREATES
+    return _verbs(name)[0] in CREATES | {"report", "file", "note"}  # too often nouns to show an effect
+
+
+def introduces(name: str) -> bool:
+    """Whether it brings the thing that it is given into being, unlike order_dish or add_to_cart."""
+    return _verbs(name)[0] in {"add", "create", "insert", "invite", "new", "register"} and "to" not in _verbs(name)
 
 
 def _verbs(name: str) -> list[str]:

@@ -48,7 +48,7 @@ def is_locator(name: str) -> bool:
 
 def may_be_a_key(name: str, value: object) -> bool:
     """Whether the first field of a record that has no id serves as one, as a tag or a member's number does."""
-    is_a_code = isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_]{1,4}[-_ ]?\d[\w-]*", value))
+    is_a_code = isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_]{1,4}[-_ ]?\d[\w-]*( [A-Z\d]+)?", value))
     return is_a_code or _is_a_serial(name) and split_name(name)[0] != "phone"  # noqa: RUF021
 
 

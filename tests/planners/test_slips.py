@@ -143,3 +143,23 @@ def test_the_rows_in_an_envelope_are_a_table():
     sheet = Sheet(agent.planning.model, TurnContext(box, turn))
     assert look(sheet).program == 'tern = page["data"][1]'
     assert first_slip(sheet, 'for x in page:\n    move_boat(x["boat_id"], "A")')[:2] == ("for x in page", ['["data"]'])
+
+
+@pytest.mark.parametrize(("request_", "in_view"), [("call up petra", ["Petra"]), ("call up yusuf", [])])
+def test_other_lists_are_searched_for_the_requests_words_and_shown_only_if_they_hold_one(request_, in_view):
+    def list_tides() -> list[dict]:
+        return [{"tide": "Spring", "metres": 5}, {"tide": "Neap", "metres": 3}]
+
+    def list_crew() -> list[dict]:
+        return [{"who": "Petra", "post": "Bow"}, {"who": "Sam", "post": "Helm"}]
+
+    def invite(sailor: str) -> None: ...
+
+    box, turn = Toolbox([list_tides, list_crew, invite]), Turn(request_, intent=Intent(["invite"], kind="action"))
+    model = Agent(box, ScriptedBackend([])).planning.model
+    for _ in range(2):
+        draft = look(Sheet(model, TurnContext(box, turn)))
+        turn.runs += Agent(box, ScriptedBackend([draft.program, "Ok."])).ask("look").runs
+    sheet = Sheet(model, TurnContext(box, turn))
+    assert [step.name for step in turn.steps] == ["list_tides", "list_crew"]
+    assert [name for name in ("Spring", "Petra") if name in sheet.data()] == in_view

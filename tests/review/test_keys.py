@@ -4,6 +4,7 @@ import pytest
 from nursery import MONDAY, Stubborn
 
 from easy_fnc import Agent, Toolbox
+from easy_fnc.plan.rows import Rows
 from easy_fnc.readings.notes import notes_on
 
 
@@ -101,3 +102,53 @@ def test_a_new_record_that_rewords_an_old_one_is_doubted(problem, is_doubted):
     model = Stubborn(["list_faults()", f'add_fault("Tourer", "{problem}")'], ["add_fault"], "")
     turn = Agent([list_faults, add_fault], model, approve=lambda call: False).ask(problem)
     assert ("is there already" in " ".join(turn.doubts)) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "name"),
+    [
+        ([{"plate": "AB12 CDE", "make": "Volvo"}], "AB12 CDE", "Volvo"),
+        ([{"login": "ida.m", "name": "Ida Moss"}, {"login": "jon", "name": "Jon Ek"}], "ida.m", "Ida Moss"),
+        ([{"aisle": "dairy", "name": "Milk"}, {"aisle": "dairy", "name": "Brie"}], None, "Milk"),
+        ([{"id": 1, "buyer": "Ida", "item": "Lamp"}, {"id": 2, "buyer": "Ida", "item": "Rug"}], "1", "Lamp"),
+        ([{"id": 1, "car": "AB12 CDE", "noise": "rattle"}, {"id": 2, "car": "XY3 Z", "noise": "hum"}], "1", "rattle"),
+    ],
+)
+def test_a_row_is_keyed_and_named_by_what_tells_it_from_the_others(table, key, name):
+    row = Rows([table]).all[0]
+    assert (row.id, row.name) == (key, name)
+
+
+def list_singers() -> list[dict]:
+    return [{"name": "Ida Moss", "row": 1, "points": 900}, {"name": "Jon Ek", "row": 4, "points": 75}]
+
+
+def add_singer(name: str) -> None: ...
+
+
+def add_to_solos(name: str) -> None: ...
+
+
+def set_row(name: str, row: int) -> None: ...
+
+
+def set_points(name: str, points: int) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("request_", "change", "doubts"),
+    [
+        ("ida is in", 'add_singer("Ida")', ['"Ida Moss" is there already, and this would add it again.']),
+        ("ida lund is in", 'add_singer("Ida Lund")', []),
+        ("a solo for ida", 'add_to_solos("Ida Moss")', []),
+        ("move ida", 'set_row("Ida Moss", 4)', ["You did not give the row 4, and I did not find it."]),
+        ("ida goes next to jon", 'set_row("Ida Moss", 4)', ["You said jon, and nothing uses that."]),
+        ("ida won 30", 'set_points("Ida Moss", 30)', ["This takes the points from 900 down to 30."]),
+        ("ida won 30", 'set_points("Ida Moss", 930)', []),
+        ("jon is on 30", 'set_points("Jon Ek", 30)', []),
+    ],
+)
+def test_a_change_is_held_against_the_rows_that_are_there(request_, change, doubts):
+    model = Stubborn(["list_singers()", change], [change.partition("(")[0]], "")
+    tools = [list_singers, add_singer, add_to_solos, set_row, set_points]
+    assert Agent(tools, model, approve=lambda call: False).ask(request_).doubts == doubts

@@ -23,6 +23,7 @@ from easy_fnc.toolbox.names import is_identifier, is_locator, is_prose, noun_of,
 _MOST_SEARCHED = 2000  # rows
 _MOST_FEEDERS = 3
 _MOST_OTHER_LISTS = 2
+_MOST_SEARCHED_LISTS = 3
 _UNSURE = 0.3
 
 
@@ -64,7 +65,21 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
             figure.code or (figure.words.isdecimal() and figure.words[2:]) for figure in figures_in(sheet.request)
         )
         yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
+    yield from _search(sheet, takers)
     yield _named_rows(sheet, takers)
+
+
+def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
+    """Where nothing in view holds what the request speaks of, code goes through the other lists, if they are few."""
+    schemas = (tool.properties[name] for tool in takers if tool.effects for name in tool.required if not is_prose(name))
+    may_name_a_row = any(kinds(each) <= {"string"} and not (choices(each) or "format" in each) for each in schemas)
+    is_found = any(sheet.bears_on(sheet.turn, step) for step in sheet.turn.steps if step.ok)
+    if is_found or not sheet.own_words(sheet.turn.request) or not (may_name_a_row or sheet.tables):
+        return
+    unread = [tool for tool in _lists(sheet) if all(step.name != tool.name for step in sheet.turn.steps)]
+    for tool in unread if len(unread) + len(sheet.intent.searched) <= _MOST_SEARCHED_LISTS else ():
+        sheet.intent.searched.append(tool.name)
+        yield read(sheet, tool, {})
 
 
 def _is_still_sought(sheet: Sheet) -> bool:

@@ -9,20 +9,23 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import fields
-from easy_fnc.json_data.values import jsonable, shorten, to_json
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
 from easy_fnc.parsing.program import compile_program
-from easy_fnc.plan import Call, Interpreter, Run
+from easy_fnc.plan import Call, Interpreter, Run, Step
 from easy_fnc.plan.check import check_plan
 from easy_fnc.plan.entries import calls_in, walk, written_out
+from easy_fnc.plan.rows import Rows
 from easy_fnc.plan.spelling import call_text, program_lines
 from easy_fnc.planners.base import Prompter, TurnContext
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import FENCE, head, message, messages_for
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, outcomes, shown, wrapped_table
+from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.records.conversation import Conversation, Intent, Turn, outputs_of
 from easy_fnc.review.origins import Origins
 from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.formats import tool_text
 
 _NOW = re.compile(r"\b(?:datetime\.)?(datetime|date)\.(?:now|today)\(\)")
 _RECALLED_TURNS = 3
@@ -45,8 +48,27 @@ class Sheet:
         self.origins = Origins(Conversation(situation.history), self.turn, situation.instructions)
         self.readers = [tool for tool in self.toolbox if not tool.effects]
         self.effects = [tool for tool in self.toolbox if tool.effects]
-        self.looks = [run for run in self.turn.runs if not self.changes(run.calls)]
+        self.looks = self._looks_of(self.turn)
         self.attempts = [run for run in self.turn.runs if self.changes(run.calls)]
+
+    def _looks_of(self, turn: Turn) -> list[Run]:
+        """Without the lists that were searched in vain: any table in view costs time, and sways the model."""
+        searched = turn.intent.searched if turn.intent else []
+        idle = [step for step in turn.steps if step.name in searched and not self.bears_on(turn, step)]
+        return [run for run in turn.runs if not self.changes(run.calls) and not (run.steps and run.steps[0] in idle)]
+
+    def bears_on(self, turn: Turn, step: Step) -> bool:
+        """Whether its result holds a word of the request, or is the table whose key a chosen change takes."""
+        changes = [self.toolbox[name] for name in (turn.intent.changes if turn.intent else ()) if name in self.toolbox]
+        keys = {row.key for row in Rows([step]).all}
+        held = set(words(to_json(list(leaves(jsonable(step.result))))))
+        is_keyed = any(keys & {*tool.required} for tool in changes)
+        return is_keyed or any(is_among(word, held) for word in self.own_words(turn.request))
+
+    def own_words(self, request: str) -> list[str]:
+        """Those that no function's text has, and that may so name a thing in the data."""
+        known = set(words(" ".join(map(tool_text, self.toolbox))))
+        return [word for word in telling_words(request) if word.isalpha() and word[2:] and not is_among(word, known)]
 
     @property
     def intent(self) -> Intent:
@@ -113,7 +135,7 @@ class Sheet:
         return self.opening + "".join(f"{defuse(r.written)}\n" for r in self.looks if r.ok and len(r.written) < 200)
 
     def _recalled(self, turn: Turn, is_last: bool) -> list[str]:
-        looks = [run for run in turn.runs if run.ok and not self.changes(run.calls)] * (is_last and not turn.changes)
+        looks = [run for run in self._looks_of(turn) if run.ok] * (is_last and not turn.changes)
         done = [shorten(call_text(step.name, step.params), _RECALLED_CHARS) for step in turn.changes[:5]]
         request, answer = (shorten(text, _RECALLED_CHARS) for text in (turn.request, "" if done else turn.answer))
         return [*(self._shown(run, _RECALLED_CHARS) for run in looks[-2:]), self.say("earlier", request, done, answer)]
