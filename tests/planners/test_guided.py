@@ -110,3 +110,10 @@ def test_a_condition_must_look_at_the_field_that_it_names():
 def test_a_change_that_takes_the_place_of_the_first_choice_is_put_to_the_user(name):
     turn = ask(name)
     assert (turn.changes, turn.asked, "You may have meant" in turn.answer) == ([], True, True)
+
+
+@pytest.mark.parametrize(("name", "change"), [("lettings-L7", "close_repair"), ("fleet-chain", "close_fault")])
+def test_news_of_an_old_row_that_was_taken_for_a_new_one_is_chosen_again_and_put_to_the_user(name, change):
+    asked = []
+    turn = ask(name, approve=lambda call: asked.append(call.name) or True)
+    assert [step.name for step in turn.changes] == asked == [change]

@@ -11,7 +11,7 @@ from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.effects import reads
+from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words
 
@@ -88,9 +88,12 @@ def _named_instead(sheet: Sheet, changes: list[str]) -> Tool | None:
 
 
 def choose_again(sheet: Sheet) -> bool:
-    """Whether a change that was a mere guess gives way to another, now that the data is in view."""
+    """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
+    news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
     intent = sheet.intent
-    if len(intent.changes) != 1 or intent.changes[0] not in intent.guesses or not sheet.tables:
+    sent_back = [run.failure.name for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
+    in_doubt = list(filter(creates, sent_back)) if sheet.attempts else intent.guesses
+    if len(intent.changes) != 1 or intent.changes[0] not in in_doubt or not sheet.tables:
         return False
     step = _step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
     if is_other := bool(step.tool and step.tool.name not in intent.changes and step.chance > _EVEN):
@@ -102,7 +105,7 @@ def _take_instead(intent: Intent, step: _Step) -> None:
     """The first choice stays as a rival, so the user is asked: a result may have swayed the second."""
     assert step.tool
     (first,), name = intent.changes, step.tool.name
-    kept = [line for line in intent.goal.split("\n") if not line.endswith(f" {identifier(first)}")]
+    kept = [line for line in intent.goal.split("\n") if line.rpartition(" ")[2] in map(identifier, intent.reads)]
     intent.changes, intent.possible, intent.rivals, intent.guesses = [name], [name], {name: first}, {}
     intent.goal = ("\n".join(kept) + step.line).lstrip()
 
@@ -118,8 +121,9 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
         if check and check.tool:
             intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
             intent.chances[check.tool.name] = round(check.chance, 2)
-    elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _PROBABLE):
+    elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _EVEN):
         intent.kind, intent.changes = CORRECTION, list(dict.fromkeys([undo[0].name, *intent.changes]))
+        intent.guesses |= {} if _is_so(sheet, "correction", _PROBABLE) else {undo[0].name: ""}
     return intent
 
 

@@ -62,7 +62,8 @@ class GuidedPlanner:
             return draft
         if turn.intent.changes and not is_made:
             situation.report("Writing the change")
-            return _change(sheet)
+            is_afresh = bool(sheet.attempts) and not situation.rejected and choose_again(sheet)
+            return _change(sheet, Writer(sheet, sheet.seeing) if is_afresh else _writer(sheet))
         if is_made and not (turn.intent.reads and "?" in turn.request):
             return told_by_code(sheet)
         situation.report("Working it out")
@@ -98,8 +99,8 @@ def _writer(sheet: Sheet) -> Writer:
     return Writer(sheet, sheet.seeing)
 
 
-def _change(sheet: Sheet) -> Draft:
-    intent, draft = sheet.intent, _writer(sheet).program()
+def _change(sheet: Sheet, writer: Writer) -> Draft:
+    intent, draft = sheet.intent, writer.program()
     written = [call.name for call in sheet.changes(draft.calls)]
     if calls_in(draft.calls) and not written and sheet.peek(draft.program) and len(sheet.looks) < MOST_LOOKS:
         return draft
