@@ -33,11 +33,11 @@ CODE_SYSTEM = """You solve the user's task by writing Python that calls these fu
 Do not define functions, import anything or make up ids. Keep each result in a variable and pass it on.
 Always reply in this form:
 Thought: which functions to call, in order.
-<code>
+```python
 first = ...
 second = ...
 final_answer(second)
-</code>
+```
 If no function is needed, just call final_answer with your answer."""
 
 Function = Callable[..., Any]
@@ -118,8 +118,8 @@ def smolagents(functions: list[Function], url: str, model: str) -> Ask:
         if typing_extensions.is_typeddict(returned := typing.get_type_hints(function).get("return")):
             fields = TypeAdapter(returned).json_schema()["properties"]
             wrapped.output_schema = {"properties": {name: field.get("type") for name, field in fields.items()}}
-    # After its last step it asks once more, for the answer.
-    agent = CodeAgent(tools, served, max_steps=ROUNDS - 1, verbosity_level=-1)
+    # After its last step it asks once more, for the answer. Its usual <code> tag does not come through from SmolLM3.
+    agent = CodeAgent(tools, served, max_steps=ROUNDS - 1, verbosity_level=-1, code_block_tags="markdown")
     agent.prompt_templates["system_prompt"] = CODE_SYSTEM
 
     def ask(request: str) -> tuple[str, int]:
