@@ -30,9 +30,10 @@ class Row:
 
     def _is_a_handle(self, field: str) -> bool:
         """One word that is this row's alone, where another field is its name."""
+        if field not in self.distinct or not re.fullmatch(r"[a-z][\w.-]*", self.fields[field]):
+            return False
         named = [key for key in self.fields if split_name(key)[-1:] in (["name"], ["title"])]
-        is_a_word = field in self.distinct and bool(re.fullmatch(r"[a-z][\w.-]*", self.fields[field]))
-        return is_a_word and bool(named) and field not in (*named, *_NOT_NAMING)
+        return bool(named) and field not in (*named, *_NOT_NAMING)
 
     @property
     def id(self) -> str | None:

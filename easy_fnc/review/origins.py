@@ -251,14 +251,16 @@ class Origins:
         if any(row.fields.get(place.name) == size for row in self._alike(place.tool)):
             return True
         rows = self.found.rows
-        touched, said = rows.touched_by(place.params), set(words(self.said.lately))
+        if not (place.tool.effects and (touched := rows.touched_by(place.params))):
+            return False
+        said = set(words(self.said.lately))
         holders = [row for row in rows.all if size in row.figures]
         beside = [row for row in holders if row.fields.get(place.name) == size and row not in touched]
         beside = [row for row in beside if any(row.source == own.source for own in touched)]
         is_spoken_of = any(
             said.intersection(telling_words(row.name)) or self.said.holds(row.id or "") for row in beside
         )
-        return place.tool.effects and bool(beside) and len(beside) == len(holders) and not is_spoken_of
+        return bool(beside) and len(beside) == len(holders) and not is_spoken_of
 
     def _alike(self, tool: Tool) -> list[Row]:
         """The older records of the kind that it makes, as list_bills gives for add_bill. They are no source for it."""

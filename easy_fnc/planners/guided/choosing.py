@@ -62,7 +62,7 @@ def choose(sheet: Sheet) -> Intent:
     elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
         return Intent(is_whole=True, kind=CANNOT, goal=f"To {undone[0].aim}, call {CANNOT}", chances=intent.chances)
     may_be_talk = not changes and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
-    if may_be_talk and (steps[0].chance < _LIKELY or _is_so(sheet, "knowledge", _PROBABLE)):
+    if may_be_talk and (steps[0].chance < _LIKELY or _probed(sheet, "knowledge") > _PROBABLE):
         return intent
     for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
         if step.tool and step.tool.name not in intent.chances:
@@ -112,7 +112,7 @@ def _take_instead(intent: Intent, step: _Step) -> None:
 
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     """What the kind alone misses, and would end in a wrong change."""
-    if acting < _SURE and not sheet.situation.must_call and _is_so(sheet, "greeting", _SURE, _TELLING):
+    if acting < _SURE and not sheet.situation.must_call and _probed(sheet, "greeting", _TELLING) > _SURE:
         return Intent(is_whole=True, kind=TALK, chances=intent.chances)
     if condition := _condition(sheet):
         intent.kind, intent.condition = CONDITIONAL, condition
@@ -121,23 +121,25 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
         if check and check.tool:
             intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
             intent.chances[check.tool.name] = round(check.chance, 2)
-    elif (undo := undoing(sheet, intent.changes)) and _is_so(sheet, "correction", _EVEN):
+    elif (undo := undoing(sheet, intent.changes)) and (chance := _probed(sheet, "correction")) > _EVEN:
         intent.kind, intent.changes = CORRECTION, list(dict.fromkeys([undo[0].name, *intent.changes]))
-        intent.guesses |= {} if _is_so(sheet, "correction", _PROBABLE) else {undo[0].name: ""}
+        intent.guesses |= {} if chance > _PROBABLE else {undo[0].name: ""}
     return intent
 
 
-def _is_so(sheet: Sheet, name: str, least: float, floor: float = 0) -> bool:
+def _probed(sheet: Sheet, name: str, floor: float = 0) -> float:
+    """The chance that it is so; 0 unless the endings for that are likelier than `floor` on their own."""
     if not (probe := sheet.model.template.data("probes").get(name)):
-        return False
+        return 0
     chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
     whole = sum(chances.values()) if probe["not_so"] else 1
-    return sum(chances[ending] for ending in probe["so"]) > max(least * whole, floor)
+    so = sum(chances[ending] for ending in probe["so"])
+    return so / whole if so > floor else 0
 
 
 def _condition(sheet: Sheet) -> str:
     """The model quotes it. One that the request does not hold is its own invention."""
-    if not _is_so(sheet, "condition", _EVEN):
+    if _probed(sheet, "condition") <= _EVEN:
         return ""
     start = sheet.model.template.data("probes")["condition"]["start"]
     quoted = sheet.blind.write(start, ('"', ",", "\n"), _LONGEST_AIM).text.strip(" .")

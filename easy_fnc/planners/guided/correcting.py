@@ -32,8 +32,9 @@ def _value_for(parameter: str, step: Step, maker: Tool) -> object:
     if not isinstance(result, dict):
         is_promised = {"id", *stems(noun_of(parameter))} & set(stems(maker.description))  # else it may be a count
         return result if (type(result) is int and is_promised) or may_be_a_key(parameter, result) else None
-    is_its_own = noun_of(parameter) in step.name.lower() or Row(result).key in ("id", parameter)
-    return next((value for value in result.values() if str(value) == Row(result).id), None) if is_its_own else None
+    row = Row(result)
+    is_its_own = noun_of(parameter) in step.name.lower() or row.key in ("id", parameter)
+    return next((value for value in result.values() if str(value) == row.id), None) if is_its_own else None
 
 
 def _takes_as_much(tool: Tool, step: Step) -> bool:

@@ -73,11 +73,13 @@ def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
     """Where nothing in view holds what the request speaks of, code goes through the other lists, if they are few."""
     schemas = (tool.properties[name] for tool in takers if tool.effects for name in tool.required if not is_prose(name))
     may_name_a_row = any(kinds(each) <= {"string"} and not (choices(each) or "format" in each) for each in schemas)
-    is_found = any(sheet.bears_on(sheet.turn, step) for step in sheet.turn.steps if step.ok)
-    if is_found or not sheet.own_words(sheet.turn.request) or not (may_name_a_row or sheet.tables):
-        return
     unread = [tool for tool in _lists(sheet) if all(step.name != tool.name for step in sheet.turn.steps)]
-    for tool in unread if len(unread) + len(sheet.intent.searched) <= _MOST_SEARCHED_LISTS else ():
+    are_few = 0 < len(unread) <= _MOST_SEARCHED_LISTS - len(sheet.intent.searched)
+    if not (are_few and (may_name_a_row or sheet.tables) and sheet.own_words(sheet.turn.request)):
+        return
+    if any(sheet.bears_on(sheet.turn, step) for step in sheet.turn.steps if step.ok):
+        return
+    for tool in unread:
         sheet.intent.searched.append(tool.name)
         yield read(sheet, tool, {})
 

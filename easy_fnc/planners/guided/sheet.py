@@ -61,9 +61,10 @@ class Sheet:
         """Whether its result holds a word of the request, or is the table whose key a chosen change takes."""
         changes = [self.toolbox[name] for name in (turn.intent.changes if turn.intent else ()) if name in self.toolbox]
         keys = {row.key for row in Rows([step]).all}
+        if any(keys & {*tool.required} for tool in changes):
+            return True
         held = set(words(to_json(list(leaves(jsonable(step.result))))))
-        is_keyed = any(keys & {*tool.required} for tool in changes)
-        return is_keyed or any(is_among(word, held) for word in self.own_words(turn.request))
+        return any(is_among(word, held) for word in self.own_words(turn.request))
 
     def own_words(self, request: str) -> list[str]:
         """Those that no function's text has, and that may so name a thing in the data."""
@@ -135,7 +136,7 @@ class Sheet:
         return self.opening + "".join(f"{defuse(r.written)}\n" for r in self.looks if r.ok and len(r.written) < 200)
 
     def _recalled(self, turn: Turn, is_last: bool) -> list[str]:
-        looks = [run for run in self._looks_of(turn) if run.ok] * (is_last and not turn.changes)
+        looks = [run for run in self._looks_of(turn) if run.ok] if is_last and not turn.changes else []
         done = [shorten(call_text(step.name, step.params), _RECALLED_CHARS) for step in turn.changes[:5]]
         request, answer = (shorten(text, _RECALLED_CHARS) for text in (turn.request, "" if done else turn.answer))
         return [*(self._shown(run, _RECALLED_CHARS) for run in looks[-2:]), self.say("earlier", request, done, answer)]
