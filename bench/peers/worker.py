@@ -118,7 +118,7 @@ def smolagents(functions: list[Function], url: str, model: str) -> Ask:
         if typing_extensions.is_typeddict(returned := typing.get_type_hints(function).get("return")):
             fields = TypeAdapter(returned).json_schema()["properties"]
             wrapped.output_schema = {"properties": {name: field.get("type") for name, field in fields.items()}}
-    # After its last step it asks once more, for the answer. Its usual <code> tag does not come through from SmolLM3.
+    # After its last step it asks once more, for the answer. SmolLM3's replies lacked the usual <code> tag.
     agent = CodeAgent(tools, served, max_steps=ROUNDS - 1, verbosity_level=-1, code_block_tags="markdown")
     agent.prompt_templates["system_prompt"] = CODE_SYSTEM
 
