@@ -10,7 +10,7 @@ from easy_fnc import Agent, Backend, ModelInfo, Toolbox
 from easy_fnc.evaluation import AgentAttempts, Task, score
 
 RECORDING = Path(__file__).parents[1] / "tests/data/recorded-replies.jsonl"
-TASKS = [task for name in ("apps", "records", "trades", "affairs") for task in SUITES[name].tasks()]
+TASKS = [task for name in ("apps", "records", "trades", "affairs", "community") for task in SUITES[name].tasks()]
 NOW = datetime(2026, 12, 26, 12)  # for the tasks that name no time
 STARTER = ModelInfo("smollm3", billions=3, schemas=True, logprobs=True)
 

@@ -12,6 +12,9 @@ affairs:
   tuned_on: true
 community:
   about: "Three more: a marina keyed by names, a box office in SQLite with booking codes, and a food bank in pydantic"
+  tuned_on: true
+pursuits:
+  about: "Three more: a laboratory's freezers in SQLite, a choir keyed by names, and a gallery behind a web service"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

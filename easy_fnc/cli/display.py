@@ -1,6 +1,7 @@
 """A turn on the screen, as it happens."""
 
 import time
+from collections import Counter
 
 from easy_fnc.cli.approving import Approver
 from easy_fnc.json_data.values import shorten, to_json
@@ -10,6 +11,7 @@ from easy_fnc.plan.entries import Computed
 from easy_fnc.plan.spelling import program_lines
 from easy_fnc.records.conversation import Listener, Turn
 from easy_fnc.terminal import Screen, call_text, one_line
+from easy_fnc.toolbox.names import in_words
 
 _WIDEST = 300
 
@@ -79,8 +81,9 @@ class Display(Listener):
     def turn_ended(self, turn: Turn) -> None:
         self.screen.rest()
         self._end_answer()
+        told = _told_of(turn)
         for line in turn.receipt.splitlines():
-            is_said = self.answers and line in turn.answer.splitlines()
+            is_said = self.answers and (line in turn.answer.splitlines() or any(f" {name}(" in line for name in told))
             if not is_said and not any(reason in line for reason in self._refusals):
                 self._line(line, "dim")
 
@@ -101,6 +104,13 @@ class Display(Listener):
         if self.answers and self._mid_answer:
             self.answers.end_stream()
         self._mid_answer = False
+
+
+def _told_of(turn: Turn) -> list[str]:
+    """The functions whose calls all ran, and that the answer lists one by one in the words of code."""
+    troubled = {step.name for step in turn.steps if not (step.ok or step.status == "doubted")}
+    made = Counter(step.name for step in turn.changes if step.name not in troubled)
+    return [name for name, times in made.items() if turn.answer.count(f": {in_words(name)} (") == times]
 
 
 approver = Approver  # its earlier name

@@ -34,6 +34,7 @@ _CLAIM = re.compile(
     r"(?i)\b(?:I|we)(?:['’]ve| have| just| also| successfully| now)* (\w+)|\b(?:ha(?:s|ve)(?: now)? been|successfully) "
     r"(?:successfully )?(\w+)|\A\W*(?:and |also )?(\w+ed|sent|done)\b"
 )
+_PROMISE = re.compile(r"(?i)\A\W*I(?:['’]ll| will|['’]m going to| am going to)(?: now| also)? (\w+)")
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "bought": "buy", "sold": "sell", "wrote": "write"}
 _CLAUSE = re.compile(r"[,;—]| - |\b(?:and|but|so)\b")
 _SENTENCE = re.compile(r"(?s).*?(?:(?<!\d)[.!?。]+\s+|(?<=[^\s\d]\d)[.!?]\s+|(?<= \d)[.!?]\s+|\d\d[.!?]\s+|\n+|\Z)")
@@ -72,7 +73,7 @@ class AnswerReview:
     def false_claims(self, text: str) -> list[str]:
         claims = [name for sentence in sentences(text) for name in self._claimed(sentence)]
         if not self.says_it_is_not_done(text):
-            claims += self.missing
+            claims += [*self.missing, *(name for sentence in sentences(text) for name in self._promised(sentence))]
         return [self._say("untrue_change", in_words(name)) for name in dict.fromkeys(claims)]
 
     def _claimed(self, sentence: str) -> Iterator[str]:
@@ -83,6 +84,11 @@ class AnswerReview:
             for verb in (next(filter(None, match)).lower() for match in _CLAIM.findall(clause)):
                 if verb == "done" or verb in _IRREGULAR or verb.endswith("ed") or verb in ("set", "put"):
                     yield from self._not_made(stem(_IRREGULAR.get(verb, verb)), clause, "been" in clause)
+
+    def _promised(self, sentence: str) -> list[str]:
+        """Nothing runs after the answer, so a change that it announces is one that it makes up."""
+        promise = _PROMISE.match(sentence)
+        return self._not_made(stem(promise[1].lower()), sentence, may_be_a_state=False) if promise else []
 
     def _not_made(self, verb: str, clause: str, may_be_a_state: bool) -> list[str]:
         effects = [tool for tool in self._toolbox if tool.effects]

@@ -1,6 +1,7 @@
 """The doubts about the changes that a plan is about to make."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -12,7 +13,9 @@ from easy_fnc.plan.entries import calls_in, has_a_condition, walk
 from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import program_lines
 from easy_fnc.readings.days import Day, as_date
+from easy_fnc.readings.figures import numbers_in
 from easy_fnc.readings.text import is_among, stems, telling_words, words
+from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
@@ -78,6 +81,7 @@ class ChangeReview:
                 day = _contradicted(value, days)
                 doubts += [Doubt(self._wrong_day(value, day), step)] if day else self._of_value(step, value, values)
                 contradicted |= {day.words} if day else {*value.words.split()} if value.instead else set()
+        doubts += self._of_repeats(changes, every)
         doubts += [Doubt(self.say("doubt_unfinished", step.error), steps[0]) for step in steps if step.error]
         if unused and is_whole and changes:
             left = [*(day.words for day in days), *unused.words()]
@@ -159,6 +163,16 @@ class ChangeReview:
             copied = (r for r in rows if all(_is_much_the_same(r.fields.get(k, ...), params.get(k)) for k in required))
             if row := next(copied, None):
                 yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
+
+    def _of_repeats(self, changes: list[Step], values: list[Traced]) -> Iterator[Doubt]:
+        """The very same change more than once, where no number of the request is left to say how often."""
+        request, times = self.turn.request, Counter(step.identity for step in changes if step.identity)
+        counts = {1, *numbers_in(request), *number_words(request).values()}
+        counts -= {value.value for value in values if value.kind == "number" and value.origin == "said"} - {1}
+        for step in changes:
+            count = times.pop(step.identity, 1)
+            if count not in counts and all(made.identity != step.identity for made in self.turn.changes):
+                yield Doubt(self.say("doubt_repeat", in_words(step.name), count), step)
 
     def _named_so(self, field: str, given: object) -> Row | None:
         """The row whose own name, in this field, has all the given words."""

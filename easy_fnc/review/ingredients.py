@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,6 +30,23 @@ class Ingredients:
     constants: list[Constant] = field(default_factory=list)  # without those that only select, as in a filter
     is_worked_out: bool = False  # its value need not stand anywhere as it is
     is_by_rule: bool = False  # a loop, a filter or an ordering chose it
+    firsts: list[ast.expr] = field(default_factory=list)  # where the first match of a filter is taken
+
+
+def passes_over_a_match(node: ast.AST, values: Mapping[str, Any]) -> bool:
+    """Whether it is the first of a filter that several rows pass. Unless they are in order, that is a mere pick."""
+    if not (matches := _filter_of_first(node)) or "sorted(" in (source := ast.unparse(matches)):
+        return False
+    with suppress(ValueError, LimitError):
+        return bool(expression(f"len(list({source}))").evaluate(values, Budget(Limits())) > 1)
+    return False
+
+
+def _filter_of_first(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.Call(ast.Name("next"), [matches, *_]) | ast.Subscript(matches, ast.Constant(0)):
+            return matches if isinstance(matches, ast.GeneratorExp | ast.ListComp) else None
+    return None
 
 
 class Recipes:
@@ -93,6 +110,7 @@ class _Tracer(ast.NodeVisitor):
         self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> None:
+        self.found.firsts += [node] if _filter_of_first(node) else []
         self.visit(node.value)
 
     def visit_Compare(self, node: ast.Compare) -> None:
@@ -121,6 +139,7 @@ class _Tracer(ast.NodeVisitor):
                 return self.found.constants.append(Constant(day.isoformat()))
         self.found.is_worked_out |= name in _WORKS_OUT
         self.found.is_by_rule |= name in _SELECTS
+        self.found.firsts += [node] if _filter_of_first(node) else []
         counts = name in ("len", "count") or (name == "sum" and ast.unparse(node).startswith(("sum((1 ", "sum([1 ")))
         if isinstance(node.func, ast.Attribute):
             given = [node.func.value, *(node.args if name in _PASSES_ARGUMENTS else node.args[1:] * (name == "get"))]

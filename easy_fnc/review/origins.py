@@ -1,5 +1,6 @@
 """Where a value came from. This is the only place that says so."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,9 @@ from easy_fnc.readings.days import ISO_DAY, as_date
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, same, spelt
 from easy_fnc.readings.text import ADDRESS, fold, is_among, stems, telling_words, words
 from easy_fnc.readings.units import CENTS, converted, unit_of
-from easy_fnc.records.conversation import Conversation, Turn
+from easy_fnc.records.conversation import Conversation, Turn, outputs_of
 from easy_fnc.review.evidence import Found, Said, Text
-from easy_fnc.review.ingredients import Constant, Ingredients, Recipes
+from easy_fnc.review.ingredients import Constant, Ingredients, Recipes, passes_over_a_match
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
@@ -99,8 +100,11 @@ class Origins:
         elif recipe and not recipe.constants and self._kind(place, value) not in ("identifier", "address"):
             yield Traced(place.name, value, self._kind(place, value), "found")
         else:
-            is_by_rule = bool(recipe and recipe.is_by_rule)
+            is_by_rule = bool(recipe and recipe.is_by_rule and not any(map(self._is_a_pick, recipe.firsts)))
             yield from (replace(traced, is_by_rule=is_by_rule) for traced in self._value(place, value))
+
+    def _is_a_pick(self, first: ast.expr) -> bool:
+        return passes_over_a_match(first, outputs_of(self._turns))
 
     def _worked_out(self, place: _Place, value: Any, recipe: Ingredients) -> Iterator[Traced]:
         """It is as good as what went into it. But no id or address can be worked out."""

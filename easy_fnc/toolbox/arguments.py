@@ -21,8 +21,9 @@ _NUMBER = re.compile(r"\s*[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?\
 def convert_argument(tool: Tool, name: str, value: Any) -> Any:
     """The value that the function gets. A ValueError names the argument and what is wrong with it."""
     schema = tool.properties.get(name, tool.parameters.get("additionalProperties"))
+    schema = schema if isinstance(schema, dict) else {}
     try:
-        converted = tool.validators(name)(_prepare(unboxed(value), schema if isinstance(schema, dict) else {}))
+        converted = tool.validators(name)(_prepare(unboxed(_own_field(name, value, schema)), schema))
         if (remnant := remnant_in(converted)) is not None:
             raise ValueError(remnant.loss)
         return converted
@@ -45,6 +46,12 @@ def convert_arguments(tool: Tool, params: Mapping[str, Any]) -> dict[str, Any]:
         except ValueError as error:
             raise ValueError(f"these arguments do not go together ({error})") from None
     return given
+
+
+def _own_field(name: str, value: Any, schema: Schema) -> Any:
+    """Of a record that stands where a text or a number belongs, the field that has the parameter's very name."""
+    is_plain = kinds(schema) and not kinds(schema) & {"object", "array"}
+    return members[name] if is_plain and name in (members := declared_fields(value) or {}) else value
 
 
 def _prepare(value: Any, schema: Schema) -> Any:

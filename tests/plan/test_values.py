@@ -198,3 +198,17 @@ def test_an_answer_is_used_once():
         agent.resume(True)
     listener.is_down = False
     assert [step.status for step in agent.resume(False).steps] == ["refused"]
+
+
+@pytest.mark.parametrize(("record", "paid"), [({"code": "N4", "seats": 2}, ["N4"]), ({"id": "N4"}, [])])
+def test_of_a_record_given_for_a_text_only_the_field_of_that_name_is_taken(record, paid):
+    seen = []
+
+    def book():
+        return record
+
+    def pay(code: str) -> None:
+        seen.append(code)
+
+    Agent([book, pay], ScriptedBackend(["new = book()\npay(code=new)", "Ok."]), approve=lambda _: True).ask("go")
+    assert seen == paid

@@ -11,7 +11,9 @@ import pytest
 from bench.cache import Cached
 from bench.recording import NOW, RECORDING, STARTER, TASKS
 from easy_fnc import Agent, ScriptedBackend, Toolbox
+from easy_fnc.cli.display import Display
 from easy_fnc.evaluation import AgentAttempts, score
+from easy_fnc.terminal import Screen
 
 RECORDED = {entry["id"]: entry for entry in map(json.loads, RECORDING.read_bytes().splitlines())}
 BY_ID = {task.id: task for task in TASKS}
@@ -117,3 +119,15 @@ def test_news_of_an_old_row_that_was_taken_for_a_new_one_is_chosen_again_and_put
     asked = []
     turn = ask(name, approve=lambda call: asked.append(call.name) or True)
     assert [step.name for step in turn.changes] == asked == [change]
+
+
+@pytest.mark.parametrize(("name", "untrue"), [("foodbank-nothing", "Yes"), ("marina-question", "John")])
+def test_code_says_what_was_found_where_the_model_makes_a_row_or_a_name_up(name, untrue):
+    answer = ask(name).answer
+    assert (answer.startswith("This is what I found"), untrue in answer) == (True, False)
+
+
+def test_the_chat_tells_of_a_change_once_after_it_has_run(capsys):
+    turn = ask("marina-two-part", approve=lambda _: True)
+    Display(screen := Screen(), screen).turn_ended(turn)
+    assert (turn.receipt.count("Changed: "), turn.answer.count("Done: "), capsys.readouterr().out) == (2, 2, "")

@@ -72,6 +72,7 @@ def sheet_for(request, *changes):
         ("", 'boats.sort(key=lambda x: x["feet"])', "boats = sorted(boats"),
         ("rest = list_boats()", '["items"]', "\n"),
         ("print(sum(", 'boats.get(name)["feet"] for name in boats))', 'x["'),
+        ("print(", 'boats[tern["name"]])', "[x for x in boats if"),
         ("print([x[", "2] for x in boats])", '"feet"'),
         ('notify("Ines", "These are in:"', ")", " +"),
         ("tides(month=", '"March")', '"2027'),
@@ -89,12 +90,31 @@ def test_right_code_has_no_slip(call):
     assert not first_slip(sheet_for("move tern", "move_boat"), f"for x in boats:\n    {call}")
 
 
+@pytest.mark.parametrize("first", ["next(x for x in boats if {})", "[x for x in boats if {}][0]"])
+@pytest.mark.parametrize(("test", "is_slip"), [('x["feet"] > 10', True), ('x["feet"] > 30', False)])
+def test_a_question_is_not_answered_from_the_first_of_several_matches(first, test, is_slip):
+    assert bool(first_slip(sheet_for("how long are they?"), f"boat = {first.format(test)}")) == is_slip
+
+
+@pytest.mark.parametrize(("code", "is_past"), [('send_note(text="a"]', True), ('notify("Ines",\n', False)])
+def test_the_model_is_stopped_where_it_remarks_on_its_broken_code(code, is_past):
+    remark = "\n\n# Note" if is_past else "\n    # the text"
+    assert Ending(sheet_for("tell ines", "notify")).is_past(code + remark) == is_past
+
+
 @pytest.mark.parametrize(
     ("request_", "given"), [("add Gull and put it in A", 'new["id"]'), ("add Gull, wren to A", '"b1"')]
 )
 def test_a_new_things_id_is_taken_from_the_result(request_, given):
     program = 'add_boat(name="Gull")\nmove_boat(boat_id="b1", berth="A")'
     assert f"boat_id={given}," in with_the_new_id(sheet_for(request_, "add_boat", "move_boat"), program)
+
+
+def test_a_thing_is_not_made_again_to_get_at_its_id():
+    program = 'add_boat(name="Gull")\nmove_boat(boat_id=add_boat(name="Gull"), berth="A")'
+    mended = with_the_new_id(sheet_for("add Gull and put it in A", "add_boat", "move_boat"), program)
+    turn = Agent([add_boat, move_boat], ScriptedBackend([mended, "Ok."])).ask("go")
+    assert [step.params for step in turn.changes] == [{"name": "Gull"}, {"boat_id": "b3", "berth": "A"}]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,19 @@ def test_with_nothing_read_a_passive_claim_cannot_tell_of_a_row():
     assert "booked" not in Nursery().agent("The delivery has been booked.").ask("van comes friday").answer
 
 
+@pytest.mark.parametrize(
+    ("answer", "stands"),
+    [
+        ("Thanks. I'll retire the plants now.", False),
+        ("Name a plant, and I'll retire it.", True),
+        ("I will retire it, but which one?", True),
+        ("I'll be here.", True),
+    ],
+)
+def test_a_change_that_will_not_happen_is_not_announced(answer, stands):
+    assert (Nursery().agent(answer).ask("that is all for today").answer == answer) == stands
+
+
 def test_a_false_claim_goes_back_once_and_may_be_made_good():
     shop = Nursery()
     shop.agent(LOOK, "I retired it.", "retire(31)", "I retired it.", wants=["retire"]).ask("retire the fern")

@@ -21,6 +21,7 @@ WRONG = [
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Dear [Name], hello")', "placeholder [Name]"),
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Here is the list:")', "promises facts, and holds none"),
     ("mail the fern's grower all", 'send_mail("ida@ferns.example", f"We have {list_plants()}")', "raw records"),
+    ("give the fern 2 kg", "feed(31, 2)\nfeed(31, 2)", 'the very same "feed" 2 times'),
     ("fern to 9 and ivy to 6", "set_price(31, 9)", "You said 6"),
     ("fern to 9, and a delivery on fri", "set_price(31, 9)", "You said fri"),
 ]
@@ -56,6 +57,19 @@ def test_a_doubt_goes_back_once_and_then_to_the_approver(shop, request_, program
 def test_a_wanted_change_whose_values_have_origins_runs_unasked(shop, request_, program, made):
     turn = shop.agent(LOOK, program, "Done.", wants=wanted(program)).ask(request_)
     assert (shop.made, turn.doubts) == ([made], [])
+
+
+@pytest.mark.parametrize("first", ["next(p for p in plants if {})", "[p for p in plants if {}][0]"])
+@pytest.mark.parametrize(("test", "is_doubted"), [('p["price"] > 5', True), ('p["price"] > 7', False)])
+def test_the_first_of_several_matches_is_a_mere_pick(shop, first, test, is_doubted):
+    program = f'one = {first.format(test)}\nretire(one["id"])'
+    turn = shop.agent("plants = list_plants()", program, wants=["retire"]).ask("drop the dear one")
+    assert (bool(shop.made), any("I picked" in doubt for doubt in turn.doubts)) == (not is_doubted, is_doubted)
+
+
+def test_a_change_is_repeated_unasked_as_often_as_the_request_says(shop):
+    turn = shop.agent(LOOK, "feed(31, 2)\n" * 3, "Done.", wants=["feed"]).ask("give the fern 2 kg three times")
+    assert (shop.made, turn.doubts) == ([("feed", 31, 2)] * 3, [])
 
 
 @pytest.mark.parametrize(

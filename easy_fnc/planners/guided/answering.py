@@ -15,7 +15,7 @@ from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.text import is_among, language_of, telling_words, words
 from easy_fnc.review.account import account, findings
-from easy_fnc.review.answers import sentences
+from easy_fnc.review.answers import AnswerReview, sentences
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words
 
@@ -33,7 +33,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         parts.append(told_by_code(sheet).text if turn.steps[-1].identity else sheet.say("say_found", [], 0))
     elif not parts or turn.ok:
         text = _plain(sheet, _words(sheet, None, is_brief=True))
-        faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name
+        faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name, _affirms_nothing
         is_faulty = not text or any(fault(sheet, text) for fault in faults)
         parts.append(findings(turn, sheet.say) if is_faulty else with_names(sheet, text))
     if stream:
@@ -108,9 +108,16 @@ def _says_nothing(sheet: Sheet, text: str) -> bool:
 def _adds_a_name(sheet: Sheet, text: str) -> bool:
     """Asked for a field that the rows lack, it makes one up."""
     said, found = sheet.origins.said, sheet.origins.found
-    names = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", text) if found.rows.all and language_of(text) != "de" else []
+    names = re.findall(r"""[a-z] ["“'‘]?([A-Z][a-z]+)""", text) if found.rows.all and language_of(text) != "de" else []
     known = {*said.words, *found.words, *words(" ".join([*month_name, *day_name, *map(tool_text, sheet.toolbox)]))}
     return not all(is_among(name.lower(), known) for name in names)
+
+
+def _affirms_nothing(sheet: Sheet, text: str) -> bool:
+    """Whether it says yes where no row matched. Its filter may have been at fault, if it goes on to name a row."""
+    shown = [jsonable(value) for run in sheet.looks[-1:] for _, value in run.shown]
+    names = (word for row in sheet.origins.found.rows.all for word in telling_words(row.name))
+    return shown == [[]] and not AnswerReview.says_it_is_not_done(text) and set(words(text)).isdisjoint(names)
 
 
 def told_by_code(sheet: Sheet) -> Draft:

@@ -28,6 +28,8 @@ class Ending:
     def is_past(self, text: str) -> bool:
         """While it is being written: whether its latest line already lies beyond the end."""
         before, _, line = text.rpartition("\n")
+        if line.startswith("#") and before.endswith("\n") and '"""' not in text and not parsed(before):
+            return True  # it would remark on its broken code, and write it again, until its tokens run out
         is_prose = len(line.split()) > _WORDS_OF_PROSE and not _STATEMENT.match(line)
         if not _GOES_ON.match(line) and line[3:] and (len(before) > self._checked or is_prose) and parsed(before):
             self._checked = len(before)

@@ -10,7 +10,7 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
-from easy_fnc.planners.guided.mending import blamed, listed_value
+from easy_fnc.planners.guided.refusals import blamed, listed_value
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
 from easy_fnc.readings.figures import figures_in, numbers_in
@@ -30,6 +30,16 @@ _UNSURE = 0.3
 def look(sheet: Sheet) -> Draft | None:
     """The next read, or None once those that were chosen are in view."""
     return next(filter(None, _candidates(sheet)), None) if len(sheet.looks) < MOST_LOOKS else None
+
+
+def look_again(sheet: Sheet) -> Draft | None:
+    """After a change has refused a value, such as a name for a key: a list of the things that its error speaks of."""
+    failed = sheet.turn.runs[-1].failure if sheet.turn.runs else None
+    if not (failed and failed.status == "failed" and failed.effects and (name := blamed(failed))):
+        return None
+    about = set(stems(f"{name} {failed.error}"))
+    lists = (tool for tool in _lists(sheet) if about & set(stems(tool.name)[1:] or stems(tool.name)))
+    return next(filter(None, (read(sheet, tool, {}) for tool in lists)), None)
 
 
 def _candidates(sheet: Sheet) -> Iterator[Draft | None]:

@@ -4,7 +4,6 @@ from itertools import count
 from keyword import iskeyword
 from typing import Any
 
-from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import fields
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan.expressions import FUNCTIONS
@@ -100,11 +99,7 @@ def read_as_written(sheet: Sheet, tool: Tool, opening: str = "", depth: int = 0)
 def read(sheet: Sheet, tool: Tool, params: dict[str, Any]) -> Draft | None:
     if any(step.name == tool.name and jsonable(step.params) == jsonable(params) for step in sheet.turn.steps):
         return None
-    program = f"{_variable(sheet, tool)} = {call_text(identifier(tool.name), params)}"
-    try:
-        return Draft(sheet.compiled(program), program=program)
-    except (ParseError, PlanError):
-        return None
+    return sheet.own_plan(f"{_variable(sheet, tool)} = {call_text(identifier(tool.name), params)}")
 
 
 def _variable(sheet: Sheet, tool: Tool) -> str:

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 from easy_fnc.json_data.schemas import fields, kinds
 from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.parsing.idioms import function_names
-from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.refusals import listed_value
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
 from easy_fnc.readings.notes import is_day
 from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
+from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
@@ -26,7 +27,6 @@ from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of,
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
 _RAISING = frozenset({"increas", "rais"})  # stems of the model's own verbs
-_QUOTES = "'\""
 _KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
 
 
@@ -105,6 +105,8 @@ class _View:
     def slips(self, node: ast.AST) -> Iterator[_Found]:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
+        if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
+            yield _at(node, ["[x", "sum(x", "max(", "min("])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
             if tool := self.tools.get(name.id):
                 yield from self._of_call(node, tool)
@@ -122,6 +124,14 @@ class _View:
             yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len("])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
+        elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists and self._is_text(node.slice):
+            yield _at(node, [f"[x for x in {ast.unparse(node.value)} if"])  # it takes a table for a mapping
+
+    def _is_text(self, key: ast.expr) -> bool:
+        match key:
+            case ast.Subscript(ast.Name(record), ast.Constant(field)) if record in self.records:
+                return isinstance(self.found[record].get(field), str)
+        return False
 
     def _of_statement(self, statement: ast.stmt) -> Iterator[_Found]:
         """Where the change itself should have stood: one used as a read, or a message sent once for each row."""
@@ -231,48 +241,26 @@ class _View:
         return {"array"} if isinstance(found, list) else {"string"} if isinstance(found, str | int | float) else set()
 
 
-def blamed(failed: Step) -> str:
-    """The one argument that the call's error quotes."""
-    error = (failed.error or "").lower()
-    quoted = [
-        name for name, value in failed.params.items() if isinstance(value, str) and value and value.lower() in error
-    ]
-    return "" if quoted[1:] else "".join(quoted)
-
-
-def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
-    """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
-    error, given = failed.error or "", blamed(failed)
-    listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
-    if not (given and listing):
-        return {}
-    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given])
-    options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
-    if not options and not failed.effects:  # a change must not fall on what merely comes nearest
-        chances = sheet.seeing.chances(f"{sheet.opening}{identifier(failed.name)}({given}", [f'="{o}"' for o in listed])
-        options = [option[2:-1] for option, chance in chances.items() if chance > sum(chances.values()) / 2]
-    return {given: options[0]} if len(options) == 1 else {}
-
-
 def with_the_new_id(sheet: Sheet, program: str) -> str:
     """For a thing that the program has just made, the model guesses the id, where it should take it from the result."""
     lines, tools = program.split("\n"), function_names(sheet.toolbox)
     for at, line in enumerate(lines):
         made = re.match(r"(?:(\w+) = )?([\w.]+)\(", line)
-        if (
-            not made
-            or not (maker := tools.get(made[2]))
-            or not maker.effects
-            or any(map(is_identifier, maker.required))
-        ):
+        if not made or not (maker := tools.get(made[2])) or not maker.effects:
             continue
         name, rest = made[1] or "new", "\n".join(lines[at + 1 :])
+        named = [*lines[:at], line if made[1] else f"{name} = {line}"]
+        # To get at the result, it would make the thing twice.
+        if again := re.search(rf"(\w+)={re.escape(line[made.start(2) :])}(\[?)", rest):
+            path = again[2] or f"[{to_json(again[1])}]" * ("object" in kinds(maker.returns))
+            return "\n".join([*named, rest.replace(again[0], f"{again[1]}={name}{path}")])
+        if any(map(is_identifier, maker.required)):
+            continue
         for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
             is_of_it = is_identifier(given[1]) and noun_of(given[1]) in maker.name.lower()
             is_guess = not re.search(rf"\b(?:{name}|x)\b", given[2])
             if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
-                rest = rest.replace(given[0], f"{given[1]}={name}{_path_to_id(maker)}")
-                return "\n".join([*lines[:at], line if made[1] else f"{name} = {line}", rest])
+                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={name}{_path_to_id(maker)}")])
     return program
 
 

@@ -9,10 +9,10 @@ from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose, choose_again
-from easy_fnc.planners.guided.looking import look
+from easy_fnc.planners.guided.looking import look, look_again
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
-from easy_fnc.planners.guided.mending import blamed
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
+from easy_fnc.planners.guided.refusals import blamed, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.readings.figures import figures_in
@@ -61,6 +61,8 @@ class GuidedPlanner:
         if is_first_try and (draft := look(sheet) or (look(sheet) if choose_again(sheet) else None)):
             return draft
         if turn.intent.changes and not is_made:
+            if draft := narrowed(sheet) or look_again(sheet):
+                return draft
             situation.report("Writing the change")
             is_afresh = bool(sheet.attempts) and not situation.rejected and choose_again(sheet)
             return _change(sheet, Writer(sheet, sheet.seeing) if is_afresh else _writer(sheet))

@@ -16,7 +16,7 @@ from easy_fnc.plan.check import check_plan
 from easy_fnc.plan.entries import calls_in, walk, written_out
 from easy_fnc.plan.rows import Rows
 from easy_fnc.plan.spelling import call_text, program_lines
-from easy_fnc.planners.base import Prompter, TurnContext
+from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import FENCE, head, message, messages_for
 from easy_fnc.planners.markup import defuse
@@ -162,6 +162,13 @@ class Sheet:
         calls = compile_program(program, self.toolbox, self.values)
         check_plan(calls, self.toolbox, self.values, self.model.limits)
         return calls
+
+    def own_plan(self, program: str) -> Draft | None:
+        """A plan that code has written, unless its values do not fit."""
+        try:
+            return Draft(self.compiled(program), program=program)
+        except (ParseError, PlanError):
+            return None
 
     def peek(self, program: str) -> Coming | None:
         """The first call that the program would make, beyond the reads that are in view. Nothing runs."""

@@ -1,0 +1,65 @@
+"""What can be learnt from a call that its function has refused."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from easy_fnc.json_data.schemas import kinds
+from easy_fnc.plan import Step
+from easy_fnc.plan.spelling import call_text, identifier
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.text import is_among, words
+from easy_fnc.review.evidence import Text
+from easy_fnc.toolbox.names import noun_of
+
+_QUOTES = "'\""
+
+
+def blamed(failed: Step) -> str:
+    """The one argument that the call's error quotes."""
+    error = (failed.error or "").lower()
+    quoted = [
+        name for name, value in failed.params.items() if isinstance(value, str) and value and value.lower() in error
+    ]
+    return "" if quoted[1:] else "".join(quoted)
+
+
+def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
+    """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
+    error, given = failed.error or "", blamed(failed)
+    listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
+    if not (given and listing):
+        return {}
+    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given])
+    options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
+    if not options and not failed.effects:  # a change must not fall on what merely comes nearest
+        chances = sheet.seeing.chances(f"{sheet.opening}{identifier(failed.name)}({given}", [f'="{o}"' for o in listed])
+        options = [option[2:-1] for option, chance in chances.items() if chance > sum(chances.values()) / 2]
+    return {given: options[0]} if len(options) == 1 else {}
+
+
+def narrowed(sheet: Sheet) -> Draft | None:
+    """For a lone change that was refused and names several things: the call with the argument that tells them apart,
+    if the request gives that; or else a question. The model's own guess at it falls on the wrong thing."""
+    run = sheet.turn.runs[-1] if sheet.turn.runs else None
+    if not (run and (failed := run.failure) and failed.status == "failed" and failed.effects) or run.steps[1:]:
+        return None
+    given = [value for value in failed.params.values() if isinstance(value, str)]
+    meant = [record for record in _records(sheet) if given and all(value in record.values() for value in given)]
+    for name, schema in sheet.toolbox[failed.name].properties.items():
+        values = list(dict.fromkeys(record[name] for record in meant if isinstance(record.get(name), str)))
+        if not values[1:] or name in failed.params:
+            continue
+        if len(said := list(filter(Text([sheet.request]).holds, values))) != 1:
+            return Draft(text=sheet.say("guided_which", noun_of(name), values), asks=True, is_by_code=True)
+        params = failed.params | {name: said if "array" in kinds(schema) else said[0]}
+        return sheet.own_plan(call_text(identifier(failed.name), params))
+    return None
+
+
+def _records(sheet: Sheet) -> Iterator[dict[str, Any]]:
+    """The rows that were found, and the items of a list in the instructions that have lines of `field: value`."""
+    yield from (row.fields for row in sheet.origins.found.rows.all)
+    for item in re.split(r"(?m)^\s*[-*] ", sheet.situation.instructions)[1:]:
+        yield dict(re.findall(r"(?m)^\s*(\w+): (.*\S)", item))
