@@ -12,7 +12,7 @@ import pytest
 import trustme
 from support import ROOT, fake_ollama, live_stream, write_stream
 
-from easy_fnc import ScriptedBackend
+from easy_fnc import Agent, ScriptedBackend
 from easy_fnc.backends import ModelInfo
 from easy_fnc.errors import CameraError
 from easy_fnc.tools.camera import ask_gpt4v_about_image_file, describe_image, stream, vision
@@ -35,6 +35,14 @@ def test_the_newest_frame_is_saved_under_a_safe_new_name(tmp_path, monkeypatch):
     assert re.fullmatch(r"cap_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d_unclear\.jpg", paths[0].name)
     assert paths[2].name.endswith("_Töölö-bay.jpg")
     assert cv2.imread(str(paths[0])).mean() == pytest.approx(200, abs=8)
+
+
+def test_a_model_that_sees_gets_the_frame_with_no_second_function(tmp_path, monkeypatch):
+    backend = ScriptedBackend([f"{capture.__name__}()", "A grey sky."], info=ModelInfo("eyes", vision=True))
+    with live_stream(write_stream(tmp_path)) as link:
+        monkeypatch.setenv("EASY_FNC_CAMERA_LINK", link)
+        (step,) = Agent([capture], backend).ask("What is on the stream?").steps
+    assert backend.prompts[-1].messages[-1]["images"] == [step.result.read_bytes()]
 
 
 def test_https_is_verified(tmp_path, monkeypatch):
