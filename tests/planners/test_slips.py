@@ -90,6 +90,12 @@ def test_right_code_has_no_slip(call):
     assert not first_slip(sheet_for("move tern", "move_boat"), f"for x in boats:\n    {call}")
 
 
+def test_a_field_of_a_table_of_one_row_is_that_rows():
+    sheet = sheet_for("how long is wren?")
+    sheet.looks[0].written, sheet.looks[0].outputs = "boats = list_boats()", {"boats": list_boats()[:1]}
+    assert first_slip(sheet, 'print(boats["feet"])')[:2] == ("print(boats", ["[0]"])
+
+
 @pytest.mark.parametrize("first", ["next(x for x in boats if {})", "[x for x in boats if {}][0]"])
 @pytest.mark.parametrize(("test", "is_slip"), [('x["feet"] > 10', True), ('x["feet"] > 30', False)])
 def test_a_question_is_not_answered_from_the_first_of_several_matches(first, test, is_slip):
@@ -165,7 +171,9 @@ def test_the_rows_in_an_envelope_are_a_table():
     assert first_slip(sheet, 'for x in page:\n    move_boat(x["boat_id"], "A")')[:2] == ("for x in page", ['["data"]'])
 
 
-@pytest.mark.parametrize(("request_", "in_view"), [("call up petra", ["Petra"]), ("call up yusuf", [])])
+@pytest.mark.parametrize(
+    ("request_", "in_view"), [("call up petra", ["Petra"]), ("call up yusuf", []), ("rouse the crew", ["Petra"])]
+)
 def test_other_lists_are_searched_for_the_requests_words_and_shown_only_if_they_hold_one(request_, in_view):
     def list_tides() -> list[dict]:
         return [{"tide": "Spring", "metres": 5}, {"tide": "Neap", "metres": 3}]

@@ -106,7 +106,7 @@ class _View:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
-            yield _at(node, ["[x", "sum(x", "max(", "min("])
+            yield _at(node, ["[x", "sum(x", "max", "min"])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
             if tool := self.tools.get(name.id):
                 yield from self._of_call(node, tool)
@@ -121,7 +121,7 @@ class _View:
             elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
                 yield _at(node.target, ["x in"])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
-            yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len("])]
+            yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len"])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
         elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists and self._is_text(node.slice):
@@ -171,7 +171,7 @@ class _View:
             ):
                 yield _at(value, ['"'])
             elif not tool.effects and is_identifier(name or "") and self._is_picked_by_eye(value):
-                yield _at(value, ["max(", "min(", "next("])
+                yield _at(value, ["max", "min", "next"])
             elif isinstance(value, ast.Constant) and (meant := self._listed.get((tool.name, value.value))):
                 yield _at(value, [to_json(meant)])
             elif is_message(name or "") and isinstance(value, ast.Constant) and str(value.value).strip().endswith(":"):
@@ -227,9 +227,11 @@ class _View:
             yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
         elif key.value not in self.columns.get(holder, [key.value]):
             yield _at(key, [to_json(column) for column in self.columns[holder]])
+        elif is_field and holder in self.lists and len(self._table(value)) == 1:
+            yield _after(value, ["[0]"])
         elif is_field and (kind := self._kinds(value)) == {"array"}:
             is_column = any(key.value in row for row in self._table(value)) or not self._table(value)
-            yield _at(value, ["sum(x", "len(", "max(", "min(", "next("]) if is_column else _after(value, _ENDS)
+            yield _at(value, ["sum(x", "len", "max", "min", "next"]) if is_column else _after(value, _ENDS)
         elif is_field and kind and not kind & {"object", "array"}:
             yield _after(value, _ENDS)
 

@@ -21,7 +21,7 @@ from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import FENCE, head, message, messages_for
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, outcomes, shown, wrapped_table
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.records.conversation import Conversation, Intent, Turn, outputs_of
 from easy_fnc.review.origins import Origins
 from easy_fnc.toolbox import Tool
@@ -58,7 +58,10 @@ class Sheet:
         return [run for run in turn.runs if not self.changes(run.calls) and not (run.steps and run.steps[0] in idle)]
 
     def bears_on(self, turn: Turn, step: Step) -> bool:
-        """Whether its result holds a word of the request, or is the table whose key a chosen change takes."""
+        """Whether its result holds a word of the request, or is the table whose key a chosen change takes; or it was
+        searched, and the request calls its rows by the name of the list."""
+        if turn.intent and step.name in turn.intent.searched and stems(step.name)[-1] in stems(turn.request):
+            return True
         changes = [self.toolbox[name] for name in (turn.intent.changes if turn.intent else ()) if name in self.toolbox]
         keys = {row.key for row in Rows([step]).all}
         if any(keys & {*tool.required} for tool in changes):
