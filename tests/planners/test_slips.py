@@ -6,7 +6,7 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
-from easy_fnc.planners.guided.answering import with_names
+from easy_fnc.planners.guided.answering import _adds_a_name, with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.mending import first_slip, with_the_new_id
@@ -147,6 +147,13 @@ def test_a_figure_that_is_raised_to_less_than_it_was_is_a_difference(aim, feet, 
 )
 def test_a_code_in_an_answer_is_followed_by_its_name(text, told):
     assert with_names(sheet_for("which is longer than b1?"), text) == told
+
+
+@pytest.mark.parametrize(
+    ("text", "is_added"), [("It is with Ines.", False), ("It is with Ines Moreau.", True), ('It is "Gull".', True)]
+)
+def test_any_word_of_a_name_may_be_made_up(text, is_added):
+    assert _adds_a_name(sheet_for("who has tern?"), text) == is_added
 
 
 def test_a_read_that_is_in_view_is_looked_past():

@@ -20,6 +20,7 @@ from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words
 
 _PARAGRAPH_END = re.compile(r"(?<=[^:\s])\n\n")
+_NAME = re.compile(r"""(?<=[a-z] )["“'‘]?([A-Z][a-z]+)""")
 _MOST_ABILITIES = 12
 
 
@@ -108,7 +109,7 @@ def _says_nothing(sheet: Sheet, text: str) -> bool:
 def _adds_a_name(sheet: Sheet, text: str) -> bool:
     """Asked for a field that the rows lack, it makes one up."""
     said, found = sheet.origins.said, sheet.origins.found
-    names = re.findall(r"""[a-z] ["“'‘]?([A-Z][a-z]+)""", text) if found.rows.all and language_of(text) != "de" else []
+    names = _NAME.findall(text) if found.rows.all and language_of(text) != "de" else []
     known = {*said.words, *found.words, *words(" ".join([*month_name, *day_name, *map(tool_text, sheet.toolbox)]))}
     return not all(is_among(name.lower(), known) for name in names)
 
