@@ -79,7 +79,7 @@ def with_names(sheet: Sheet, text: str) -> str:
 
 def _leaves_out(sheet: Sheet, text: str) -> bool:
     """Whether it names only some of the things that were worked out, which reads as if they were all."""
-    items = next((jsonable(value) for run in sheet.looks[-1:] for _, value in run.shown), None)
+    items = next(iter(sheet.worked_out), None)
     names = [Row(i).name if isinstance(i, dict) else i for i in items] if isinstance(items, list) else []
     are_named = {words(name)[0] in words(text) for name in names if isinstance(name, str) and words(name)}
     return are_named == {True, False}
@@ -87,7 +87,7 @@ def _leaves_out(sheet: Sheet, text: str) -> bool:
 
 def _gives_another_figure(sheet: Sheet, text: str) -> bool:
     """Where one figure was worked out. Almost any small number stands somewhere in a table, and passes the review."""
-    shown = [jsonable(value) for run in sheet.looks[-1:] for _, value in run.shown]
+    shown = sheet.worked_out
     told = numbers_in(text) - numbers_in(sheet.request)
     is_one = len(shown) == 1 and type(shown[0]) in (int, float)
     return is_one and bool(told) and not any(is_rounded(figure, abs(shown[0])) for figure in numbers_in(text))
@@ -116,9 +116,10 @@ def _adds_a_name(sheet: Sheet, text: str) -> bool:
 
 def _affirms_nothing(sheet: Sheet, text: str) -> bool:
     """Whether it says yes where no row matched. Its filter may have been at fault, if it goes on to name a row."""
-    shown = [jsonable(value) for run in sheet.looks[-1:] for _, value in run.shown]
+    if sheet.worked_out != [[]]:
+        return False
     names = (word for row in sheet.origins.found.rows.all for word in telling_words(row.name))
-    return shown == [[]] and not AnswerReview.says_it_is_not_done(text) and set(words(text)).isdisjoint(names)
+    return not AnswerReview.says_it_is_not_done(text) and set(words(text)).isdisjoint(names)
 
 
 def told_by_code(sheet: Sheet) -> Draft:

@@ -34,8 +34,7 @@ def look(sheet: Sheet) -> Draft | None:
 
 def look_again(sheet: Sheet) -> Draft | None:
     """After a change has refused a value, such as a name for a key: a list of the things that its error speaks of."""
-    failed = sheet.turn.runs[-1].failure if sheet.turn.runs else None
-    if not (failed and failed.status == "failed" and failed.effects and (name := blamed(failed))):
+    if not ((failed := sheet.refused) and (name := blamed(failed))):
         return None
     about = set(stems(f"{name} {failed.error}"))
     lists = (tool for tool in _lists(sheet) if about & set(stems(tool.name)[1:] or stems(tool.name)))

@@ -42,8 +42,7 @@ def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
 def narrowed(sheet: Sheet) -> Draft | None:
     """For a lone change that was refused and names several things: the call with the argument that tells them apart,
     if the request gives that; or else a question. The model's own guess at it falls on the wrong thing."""
-    run = sheet.turn.runs[-1] if sheet.turn.runs else None
-    if not (run and (failed := run.failure) and failed.status == "failed" and failed.effects) or run.steps[1:]:
+    if not (failed := sheet.refused) or sheet.turn.runs[-1].steps[1:]:
         return None
     given = [value for value in failed.params.values() if isinstance(value, str)]
     meant = [record for record in _records(sheet) if given and all(value in record.values() for value in given)]

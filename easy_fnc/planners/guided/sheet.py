@@ -85,6 +85,17 @@ class Sheet:
         asked = [turn.request for turn in self.situation.history[-1:] if turn.asked]
         return " ".join([*asked, self.turn.request])
 
+    @property
+    def refused(self) -> Step | None:
+        """The change on which the latest plan failed."""
+        failed = self.turn.runs[-1].failure if self.turn.runs else None
+        return failed if failed and failed.status == "failed" and failed.effects else None
+
+    @cached_property
+    def worked_out(self) -> list[Any]:
+        """What the latest look printed."""
+        return [jsonable(value) for run in self.looks[-1:] for _, value in run.shown]
+
     @cached_property
     def tables(self) -> dict[str, list[dict[str, Any]]]:
         """Those that this turn has found, by the code that stands for each."""
