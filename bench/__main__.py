@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from bench import bfcl, nestful, overhead, peers, recording, report, review
+from bench import ablation, bfcl, nestful, overhead, peers, recording, report, review
 from bench.cache import Cached
 from bench.suites import SUITES
 from easy_fnc import Agent, Toolbox
@@ -31,7 +31,7 @@ OUT = HERE / "out"
 def model() -> Backend:
     live = connect(os.environ.get("EASY_FNC_MODEL") or STARTER, DownloadDialog(download=True))
     kept = OUT / f"replies-{live.info.name.rpartition('/')[2].replace(':', '-')}.jsonl"
-    return Cached.on_disk(live, kept) if "--cached" in sys.argv else live
+    return Cached.on_disk(live, kept) if {"--cached", "ablation"} & {*sys.argv} else live
 
 
 def new_agent(toolbox: Toolbox, planner: str | None = None, examples: Source = ()) -> Agent:
@@ -95,34 +95,39 @@ def tally(label: str, attempts: Iterable[dict[str, Any]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parts = ["compare", *SUITES, "one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "review", "record"]
-    parser.add_argument("part", nargs="?", default="compare", choices=parts)
+    others = ["one-reply", "crowded", "untyped", "bfcl", "nestful", "overhead", "review", "record", "ablation"]
+    parser.add_argument("part", nargs="?", default="compare", choices=["compare", *SUITES, *others])
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
     parser.add_argument("--cached", action="store_true", help="reuse replies to the same prompts; times mean nothing")
     parser.add_argument("--suite", choices=SUITES, default="pursuits", help="the tasks for compare")
     parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
-    parser.add_argument("--only", nargs="+", default=[report.PRODUCT, *peers.NAMES, *bfcl.CATEGORIES])
+    parser.add_argument("--only", nargs="+", help="frameworks, BFCL categories, or the functions of mechanisms")
     parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")
+    parser.add_argument("--offset", type=int, default=0, help="another sample of BFCL, which shares no case")
     parser.add_argument("--folder", type=Path, help="where NESTFUL's non-executable-glaive files are")
     options = parser.parse_args()
     OUT.mkdir(exist_ok=True)
     suite = SUITES.get(options.part, SUITES[options.suite if options.part == "compare" else "chains"])
     tasks = suite.tasks(options.every)
     if options.part == "compare":
-        compare(tasks, options.only)
+        compare(tasks, options.only or [report.PRODUCT, *peers.NAMES])
     elif options.part == "taught":
         for each in (tasks, SUITES["apps"].tasks(options.every)):
             run_product(each, options.planner, "taught")
     elif options.part == "record":
         recording.record(model())
+    elif options.part == "ablation":
+        for row in ablation.measure(model(), options.only):
+            print(row, flush=True)
     elif options.part == "review":
         tried, doubted, misses = review.measure()
         print(*misses, *(f"| {kind} | {doubted[kind]} of {count} |" for kind, count in tried.items()), sep="\n")
     elif options.part == "overhead":
         print(*(f"| {what} | {figure} |" for what, figure in overhead.measure()), sep="\n")
     elif options.part == "bfcl":
-        for category in (category for category in bfcl.CATEGORIES if category in options.only):
-            tally(category, bfcl.attempts(category, bfcl.sample(category, options.size or 20, 0), new_agent))
+        for category in options.only or bfcl.CATEGORIES:
+            cases = bfcl.sample(category, options.size or 20, options.offset)
+            tally(category, bfcl.attempts(category, cases, new_agent))
     elif options.part == "nestful":
         tally(
             "nestful", nestful.attempts(options.folder or parser.error("give --folder"), options.size or 30, new_agent)

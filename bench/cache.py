@@ -12,6 +12,10 @@ from easy_fnc.backends import OnText
 _UNLIKELIEST = -7.0  # log-probability; rarer tokens would triple the file
 
 
+class NotRecorded(AssertionError):
+    """There is no reply to this prompt, and no model to ask."""
+
+
 def key_of(prompt: Prompt) -> str:
     return hashlib.sha256(json.dumps(asdict(prompt)).encode()).hexdigest()[:12]
 
@@ -37,7 +41,8 @@ class Cached:
             if not reply.get("is_partial"):
                 return Completion(**reply)
             passed = len(reply["text"])
-        assert self.live, f"No reply is recorded for {prompt.prefill!r}. Record again: make bench ARGS=record"
+        if not self.live:
+            raise NotRecorded(f"No reply is recorded for {prompt.prefill!r}. Record again: make bench ARGS=record")
         reply = {"text": "", "is_partial": True}  # it stays so if the listener stops it
 
         def hear(piece: str) -> None:

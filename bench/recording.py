@@ -7,18 +7,34 @@ from pathlib import Path
 from bench.cache import Cached
 from bench.suites import SUITES
 from easy_fnc import Agent, Backend, ModelInfo, Toolbox
-from easy_fnc.evaluation import AgentAttempts, Task, score
+from easy_fnc.evaluation import AgentAttempts, Outcome, Task, score
 
 RECORDING = Path(__file__).parents[1] / "tests/data/recorded-replies.jsonl"
-TASKS = [task for name in ("apps", "records", "trades", "affairs", "community") for task in SUITES[name].tasks()]
+_RECORDED = [
+    "apps",
+    "records",
+    "trades",
+    "affairs",
+    "community",
+    "household",
+    "shapes",
+    "reported",
+    "chains",
+    "ventures",
+]
+TASKS = [task for name in _RECORDED for task in SUITES[name].tasks()]
 NOW = datetime(2026, 12, 26, 12)  # for the tasks that name no time
 STARTER = ModelInfo("smollm3", billions=3, schemas=True, logprobs=True)
 
 
+def attempt(task: Task, backend: Backend) -> Outcome:
+    return AgentAttempts(lambda _: Agent(Toolbox.from_file(task.toolbox), backend, approve=lambda _: True, now=NOW))(
+        task
+    )
+
+
 def _recorded(task: Task, live: Backend) -> dict:
-    backend = Cached(STARTER, {}, live)
-    attempt = AgentAttempts(lambda _: Agent(Toolbox.from_file(task.toolbox), backend, approve=lambda _: True, now=NOW))
-    outcome = attempt(task)
+    outcome = attempt(task, backend := Cached(STARTER, {}, live))
     return {"id": task.id, "passed": not score(task, outcome).problems, "calls": outcome.calls, "replies": backend.used}
 
 

@@ -81,7 +81,7 @@ class Display(Listener):
     def turn_ended(self, turn: Turn) -> None:
         self.screen.rest()
         self._end_answer()
-        told = _told_of(turn)
+        told = _told_of(turn) if turn.why.get("is_by_code") else []
         for line in turn.receipt.splitlines():
             is_said = self.answers and (line in turn.answer.splitlines() or any(f" {name}(" in line for name in told))
             if not is_said and not any(reason in line for reason in self._refusals):

@@ -48,6 +48,10 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE.findall(text) if sentence]
 
 
+def is_a_promise(sentence: str) -> bool:
+    return bool(_PROMISE.match(sentence))
+
+
 class AnswerReview:
     def __init__(
         self, turn: Turn, earlier: list[Turn], toolbox: Toolbox, origins: Origins, say: Callable[..., str]

@@ -208,6 +208,7 @@ class TurnLoop:
         """The answer; or else what to do in its place, which is None if the model is to try again."""
         turn, reviewer = self.situation.turn, self._reviewer
         turn.asked = draft.asks
+        turn.why["is_by_code"] = draft.is_by_code
         if self.situation.output and not draft.asks:
             text, turn.output = await self._think(partial(self.planning.typed_answer, draft.text))
             return await self._say(text)

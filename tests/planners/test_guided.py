@@ -131,3 +131,29 @@ def test_the_chat_tells_of_a_change_once_after_it_has_run(capsys):
     turn = ask("marina-two-part", approve=lambda _: True)
     Display(screen := Screen(), screen).turn_ended(turn)
     assert (turn.receipt.count("Changed: "), turn.answer.count("Done: "), capsys.readouterr().out) == (2, 2, "")
+
+
+def test_words_of_the_models_that_look_like_codes_do_not_hide_the_receipt(capsys):
+    def send_note(text: str) -> None: ...
+
+    turn = Agent([send_note], ScriptedBackend(['send_note("sold")', "Done: send note (text: kept)."])).ask("note it")
+    Display(screen := Screen(), screen).turn_ended(turn)
+    assert 'Changed: send_note(text="sold")' in capsys.readouterr().out
+
+
+def test_a_change_that_has_run_is_not_announced_beside_the_answer():
+    answer = ask("tickets-both", approve=lambda _: True).answer
+    assert (answer.startswith("Done: close ticket"), answer.endswith("is Alder Freight.")) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["guesthouse-filter", "podcast-filter", "hives-map"])
+def test_a_request_that_singles_out_no_row_reaches_every_row_that_fits(name):
+    turn = ask(name, approve=lambda _: True)
+    assert (turn.runs[-1].written.startswith("for x in"), len(turn.changes) > 1) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_noted"), [("podcast-language", True), ("office-11", False), ("hives-chat", False)]
+)
+def test_a_figure_from_memory_does_not_pass_for_a_finding(name, is_noted):
+    assert ask(name).answer.endswith("not from your data.") == is_noted

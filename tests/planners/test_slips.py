@@ -1,6 +1,7 @@
 """What code makes of a small model's code, with no model."""
 
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +10,7 @@ from easy_fnc.planners import TurnContext
 from easy_fnc.planners.guided.answering import _adds_a_name, with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.looking import look
-from easy_fnc.planners.guided.mending import first_slip, with_the_new_id
+from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.records.conversation import Intent
 
@@ -38,13 +39,8 @@ def measure(boat_id: str, feet: int) -> None: ...
 def notify(who: str, message: str) -> None: ...
 
 
-def tides(month: str) -> list[str]:
-    """High water in a month, given as YYYY-MM."""
-    return []
-
-
 def sheet_for(request, *changes):
-    box = Toolbox([list_boats, harbour_master, add_boat, move_boat, send_note, notify, tides, measure])
+    box = Toolbox([list_boats, harbour_master, add_boat, move_boat, send_note, notify, measure])
     agent = Agent(box, ScriptedBackend(["boats = list_boats()\ntern = boats[1]\nboss = harbour_master()", "Ok."]))
     turn = Turn(
         request, runs=agent.ask(request).runs, intent=Intent(list(changes), kind="action"), at=datetime(2027, 3, 2)
@@ -57,29 +53,23 @@ def sheet_for(request, *changes):
     [
         ("move_boat(boat_id=tern[", '"id"], berth="A")', '"boat_id"'),
         ("for x in ", 'vessels:\n    send_note("hi")', "boats"),
-        ("for ", "name, feet in boats:\n    send_note(name)", "x in"),
-        ("rows = list_boats()\nfor ", "name, feet in rows:\n    send_note(name)", "x in"),
         ("", 'shift_boat("b1", "A")', "move_boat"),
         ('move_boat(boat_id="b1", ', 'place="A")', "berth"),
-        ("move_boat(boat_id=", '2, berth="A")', '"'),
         ("send_note(text=boss", '["name"])', ")"),
-        ("move_boat(boat_id=", 'boats["Tern"]["boat_id"], berth="A")', "tern"),
         ("send_note(text=harbour_master()", '["name"])', ")"),
         ("if ", 'list_boats()["feet"] > 40:\n    send_note("full")', "sum(x"),
         ("for x in boats:\n    ", 'now = move_boat(x["boat_id"])', "move_boat(boat_id"),
         ("", 'for x in boats:\n    notify("Ines", x["name"])', "notify(who"),
         ("", 'for x in boats:\n    notify(["Ines"], x["name"])', "notify(who"),
-        ("", 'boats.sort(key=lambda x: x["feet"])', "boats = sorted(boats"),
         ("rest = list_boats()", '["items"]', "\n"),
         ("print(sum(", 'boats.get(name)["feet"] for name in boats))', 'x["'),
         ("print(", 'boats[tern["name"]])', "[x for x in boats if"),
         ("print([x[", "2] for x in boats])", '"feet"'),
         ('notify("Ines", "These are in:"', ")", " +"),
-        ("tides(month=", '"March")', '"2027'),
     ],
 )
 def test_the_model_writes_on_from_its_first_slip(before, rest, option):
-    slip = first_slip(sheet_for("move tern in March", "move_boat"), before + rest)
+    slip = first_slip(sheet_for("move tern", "move_boat"), before + rest)
     assert (slip.before, option in slip.options) == (before, True)
 
 
@@ -88,6 +78,14 @@ def test_the_model_writes_on_from_its_first_slip(before, rest, option):
 )
 def test_right_code_has_no_slip(call):
     assert not first_slip(sheet_for("move tern", "move_boat"), f"for x in boats:\n    {call}")
+
+
+def test_a_forced_field_stops_before_its_closing_quote():
+    sheet, starts = sheet_for("move tern", "move_boat"), []
+    oracle = SimpleNamespace(best=lambda text, options: options[0])
+    rests = iter(['tern["id"], "A")', '"], "A")'])
+    program = mended(sheet, oracle, "", "move_boat(", lambda start: starts.append(start) or start + next(rests))
+    assert (starts[-1], program) == ('move_boat(tern["boat_id', 'move_boat(tern["boat_id"], "A")')
 
 
 def test_a_field_of_a_table_of_one_row_is_that_rows():
@@ -128,6 +126,12 @@ def test_a_thing_is_not_made_again_to_get_at_its_id():
 )
 def test_a_further_change_must_use_words_of_the_request(request_, lines):
     written = ['move_boat(boat_id="b2", berth="pontoon")', 'send_note(text="Tern leaks")', "That should do it, I hope."]
+    assert Ending(sheet_for(request_, "move_boat")).trimmed("\n".join(written)) == "\n".join(written[:lines])
+
+
+@pytest.mark.parametrize(("request_", "lines"), [("all to pontoon", 2), ("all to pontoon, and note the leaks", 3)])
+def test_so_must_one_inside_a_loop(request_, lines):
+    written = ["for x in boats:", '    move_boat(x["boat_id"], "pontoon")', '    send_note(x["name"])']
     assert Ending(sheet_for(request_, "move_boat")).trimmed("\n".join(written)) == "\n".join(written[:lines])
 
 

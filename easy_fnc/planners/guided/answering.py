@@ -8,14 +8,14 @@ from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.prompt import messages_for
+from easy_fnc.planners.guided.prompt import QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.text import is_among, language_of, telling_words, words
 from easy_fnc.review.account import account, findings
-from easy_fnc.review.answers import AnswerReview, sentences
+from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words
 
@@ -28,7 +28,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
     turn, stream = sheet.turn, ProseOnly(on_text) if on_text else None
     parts = [told_by_code(sheet).text] if sheet.attempts else []
     if not turn.runs:
-        parts.append(_words(sheet, stream, is_brief=False))
+        parts.append(text := _words(sheet, stream, is_brief=False))
+        parts += [sheet.say("say_from_memory")] if _may_pass_for_a_finding(sheet, text) else []
     elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
         # With only an error to go on, the model makes the result up.
         parts.append(told_by_code(sheet).text if turn.steps[-1].identity else sheet.say("say_found", [], 0))
@@ -57,13 +58,20 @@ def _words(sheet: Sheet, on_text: OnText | None, is_brief: bool) -> str:
     return str(restore((_PARAGRAPH_END.split(reply.text)[0] if is_brief else reply.text).strip()))
 
 
+def _may_pass_for_a_finding(sheet: Sheet, text: str) -> bool:
+    """A new figure, where the request seemed to be about the user's data and was answered as talk all the same."""
+    chances = sheet.turn.intent.chances if sheet.turn.intent else {}
+    return chances.get(QUESTION, 0) > chances.get(TALK, 0) and bool(numbers_in(text) - numbers_in(sheet.request))
+
+
 def _plain(sheet: Sheet, text: str) -> str:
-    """Without the sentences that speak of the code."""
+    """Without the sentences that speak of the code, or that announce a change of which code has just told."""
     names = [re.escape(identifier(name)) for name in sheet.toolbox.names]
     code = re.compile(
         "|".join(rf"\b{name}\(" if name.isalpha() and name.islower() else rf"\b{name}\b" for name in names)
     )
-    return "".join(sentence for sentence in sentences(text) if not code.search(sentence)).strip()
+    kept = (each for each in sentences(text) if not (code.search(each) or (sheet.attempts and is_a_promise(each))))
+    return "".join(kept).strip()
 
 
 def with_names(sheet: Sheet, text: str) -> str:

@@ -60,10 +60,13 @@ def choose(sheet: Sheet) -> Intent:
     if kind != QUESTION and undone and not changes and acting < _SURE:
         steps = _steps(sheet, QUESTION, 0)  # it takes many a question for an order
     elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
-        return Intent(is_whole=True, kind=CANNOT, goal=f"To {undone[0].aim}, call {CANNOT}", chances=intent.chances)
+        return _refusal(undone[0], intent)
     may_be_talk = not changes and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
     if may_be_talk and (steps[0].chance < _LIKELY or _probed(sheet, "knowledge") > _PROBABLE):
         return intent
+    if not (changes or sheet.lists or sheet.situation.must_call) and all(_is_irrelevant(sheet, s) for s in steps):
+        is_talk = _probed(sheet, "knowledge") > _PROBABLE
+        return intent if is_talk else _refusal(steps[0], intent)
     for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
         if step.tool and step.tool.name not in intent.chances:
             (intent.changes if step.tool.effects else intent.reads).append(step.tool.name)
@@ -78,6 +81,19 @@ def choose(sheet: Sheet) -> Intent:
         _take_instead(intent, _Step(in_words(named.name), named, 0))
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _refusal(step: _Step, intent: Intent) -> Intent:
+    return Intent(is_whole=True, kind=CANNOT, goal=f"To {step.aim}, call {CANNOT}", chances=intent.chances)
+
+
+def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
+    """For a question that no function answers, it names one all the same, and makes up the arguments."""
+    if not (step.tool and step.tool.required):
+        return False
+    own = set(stems(tool_text(step.tool))) - {step.verb}
+    is_plain = own & _named_in(step.aim) and len(own & _named_in(sheet.request)) > 1
+    return not is_plain and _probed(sheet, "irrelevant", function=identifier(step.tool.name)) > _SURE
 
 
 def _named_instead(sheet: Sheet, changes: list[str]) -> Tool | None:
@@ -127,11 +143,11 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     return intent
 
 
-def _probed(sheet: Sheet, name: str, floor: float = 0) -> float:
+def _probed(sheet: Sheet, name: str, floor: float = 0, function: str = "") -> float:
     """The chance that it is so; 0 unless the endings for that are likelier than `floor` on their own."""
     if not (probe := sheet.model.template.data("probes").get(name)):
         return 0
-    chances = sheet.blind.chances(probe["start"], [*probe["so"], *probe["not_so"]])
+    chances = sheet.blind.chances(probe["start"].replace("FUNCTION", function), [*probe["so"], *probe["not_so"]])
     whole = sum(chances.values()) if probe["not_so"] else 1
     so = sum(chances[ending] for ending in probe["so"])
     return so / whole if so > floor else 0

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from easy_fnc.json_data.values import to_json
@@ -65,16 +66,16 @@ class Ending:
         """The part that belongs, whether something after it does not, and the request's words that are left."""
         lines, tree = program.split("\n"), parsed(program)
         left, seen, end, start = set(telling_words(self.sheet.request)), set[str](), 0, 0
-        for statement in tree.body if tree else ():
+        for statement, key in _statements(tree.body if tree else []):
             code = "\n".join(line for line in lines[start : statement.end_lineno] if not line.lstrip().startswith("#"))
             if not (calls := self._calls(code)):
                 continue
             used = {word for word in left if is_among(word, self._vocabulary(code, calls))}
             is_series = all(tool.name in self._chosen for tool in calls)
-            if seen and (ast.dump(statement) in seen or not (used or is_series)):
+            if seen and (key in seen or not (used or is_series)):
                 return _tidy(lines[:end]), True, left
             left, end = left - used, statement.end_lineno or end
-            seen, start = seen | {ast.dump(statement)}, end
+            seen, start = seen | {key}, end
         return _tidy(lines[:end]), False, left
 
     def _calls(self, code: str) -> list[Tool]:
@@ -96,6 +97,15 @@ class Ending:
         return set(
             words(" ".join([re.sub(r"\.0\b", "", code), to_json([list(row.values()) for row in rows]), *notes, *about]))
         )
+
+
+def _statements(block: list[ast.stmt], under: str = "") -> Iterator[tuple[ast.stmt, str]]:
+    """Those after which a program may end, inside a loop too. Each has a key that only its repeat shares."""
+    for statement in block:
+        if isinstance(statement, ast.For | ast.If) and not statement.orelse:
+            yield from _statements(statement.body, under + ast.unparse(statement).partition("\n")[0])
+        else:
+            yield statement, under + ast.dump(statement)
 
 
 def parsed(program: str) -> ast.Module | None:

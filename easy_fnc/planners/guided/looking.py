@@ -37,7 +37,7 @@ def look_again(sheet: Sheet) -> Draft | None:
     if not ((failed := sheet.refused) and (name := blamed(failed))):
         return None
     about = set(stems(f"{name} {failed.error}"))
-    lists = (tool for tool in _lists(sheet) if about & set(stems(tool.name)[1:] or stems(tool.name)))
+    lists = (tool for tool in sheet.lists if about & set(stems(tool.name)[1:] or stems(tool.name)))
     return next(filter(None, (read(sheet, tool, {}) for tool in lists)), None)
 
 
@@ -46,7 +46,7 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
     for step in (step for step in sheet.turn.steps[-1:] if step.name in sheet.toolbox):
         if step.ok and jsonable(step.result) in ([], {}, None, ""):
             yield from _wider(sheet, step)
-        elif listed := listed_value(sheet, step):
+        elif listed := listed_value(step):
             yield read(sheet, sheet.toolbox[step.name], step.params | listed)
         elif name := _taken_for_a_key(step):
             yield supply(sheet, noun_of(name), sheet.toolbox[step.name])
@@ -63,12 +63,9 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
                 intent.reads.remove(tool.name)
                 lines = intent.goal.split("\n")
                 intent.goal = "\n".join(line for line in lines if not line.endswith(f" {identifier(tool.name)}"))
-        elif not sheet.tables or _has_named_rows(sheet):
+        elif not sheet.tables or sheet.has_named_rows:
             yield read_as_written(sheet, tool)
-    if intent.guesses or _is_still_sought(sheet):
-        # The names did not tell the model where the data is. With few lists, the others are soon read.
-        others = [tool for tool in _lists(sheet) if tool not in (*feeders, *chosen)]
-        yield from (read(sheet, tool, {}) for tool in others if len(others) <= _MOST_OTHER_LISTS)
+    yield from _after_a_guess(sheet, [tool for tool in sheet.lists if tool not in (*feeders, *chosen)])
     if not (sheet.turn.runs or any(turn.runs for turn in sheet.situation.history[-1:])):
         is_said = any(
             figure.code or (figure.words.isdecimal() and figure.words[2:]) for figure in figures_in(sheet.request)
@@ -78,11 +75,17 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
     yield _named_rows(sheet, takers)
 
 
+def _after_a_guess(sheet: Sheet, others: list[Tool]) -> Iterator[Draft | None]:
+    """The names did not tell the model where the data is. With few lists, the others are soon read."""
+    if len(others) <= _MOST_OTHER_LISTS and (sheet.intent.guesses or _is_still_sought(sheet)):
+        yield from (read(sheet, tool, {}) for tool in others)
+
+
 def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
     """Where nothing in view holds what the request speaks of, code goes through the other lists, if they are few."""
     schemas = (tool.properties[name] for tool in takers if tool.effects for name in tool.required if not is_prose(name))
     may_name_a_row = any(kinds(each) <= {"string"} and not (choices(each) or "format" in each) for each in schemas)
-    unread = [tool for tool in _lists(sheet) if all(step.name != tool.name for step in sheet.turn.steps)]
+    unread = [tool for tool in sheet.lists if all(step.name != tool.name for step in sheet.turn.steps)]
     are_few = 0 < len(unread) <= _MOST_SEARCHED_LISTS - len(sheet.intent.searched)
     if not (are_few and (may_name_a_row or sheet.tables) and sheet.own_words(sheet.turn.request)):
         return
@@ -106,26 +109,13 @@ def _taken_for_a_key(step: Step) -> str:
     return name if name and not step.ok and not numbers_in(to_text(step.params[name])) else ""
 
 
-def _has_named_rows(sheet: Sheet) -> bool:
-    return any(run.ok and not run.steps for run in sheet.looks)
-
-
 def _ids_of(tool: Tool) -> list[str]:
     return [noun_of(name) for name in tool.required if is_identifier(name)]
 
 
-def _sure_readers(sheet: Sheet) -> list[Tool]:
-    """Those that code may call unasked."""
-    return [tool for tool in sheet.readers if not tool.verdict or tool.verdict.is_sure]
-
-
-def _lists(sheet: Sheet) -> list[Tool]:
-    return [tool for tool in _sure_readers(sheet) if not tool.required and kinds(tool.returns) <= {"array", "object"}]
-
-
 def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     """The reads that show the things which this function works on, as they are now."""
-    readers, lists = ([tool for tool in tools if tool is not taker] for tools in (_sure_readers(sheet), _lists(sheet)))
+    readers, lists = ([tool for tool in tools if tool is not taker] for tools in (sheet.sure_readers, sheet.lists))
     found = [tool for noun in _ids_of(taker) for tool in lists if set(stems(noun)) & set(stems(tool.name))]
     if not (taker.effects and taker.required):
         return found

@@ -36,11 +36,6 @@ def needed(sheet: Sheet, program: str, depth: int = 0) -> Draft | None:
     made_up = [t for t in unfounded if t.parameter in tool.required and t.kind not in ("day", "time")]
     # For want of the right key, it passes any other that it has seen.
     made_up += [t for t in traced if (t.kind, t.origin) == ("identifier", "found") and _is_another_key(sheet, t)]
-    for given in (set(stems(t.value)) for t in traced if t.kind == "text" and t.parameter in tool.required):
-        # It writes room="next meeting" where there is a get_next_meeting().
-        named = (t for t in sheet.readers if not t.required and len(given) > 1 and given <= set(stems(t.name)))
-        if first := next(filter(None, (read(sheet, reader, {}) for reader in named)), None):
-            return first
     if made_up and depth < _DEEPEST and (first := supply(sheet, noun_of(made_up[0].parameter), tool, depth + 1)):
         return first
     if tool.effects or coming.is_one_of_many or any(is_locator(t.parameter) for t in made_up):

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from easy_fnc.json_data.schemas import fields, kinds
@@ -13,15 +12,12 @@ from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import Oracle
-from easy_fnc.planners.guided.refusals import listed_value
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
-from easy_fnc.readings.notes import is_day
 from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
 
 _MOST_MENDS = 3
@@ -44,7 +40,8 @@ def mended(sheet: Sheet, oracle: Oracle, opening: str, start: str, go_on: Callab
             break
         text = slip.before.rstrip(" [=")  # as a token may begin with these
         options = [slip.before[len(text) :] + option for option in slip.options]
-        program = go_on(text + oracle.best(opening + defuse(text), options))
+        # A closing quote shares its token with what follows it, so the model writes that itself.
+        program = go_on(text + re.sub(r'(?<=\w)"]?$', "", oracle.best(opening + defuse(text), options)))
     return program
 
 
@@ -118,8 +115,6 @@ class _View:
                 yield _at(node.iter, self.lists)
             elif key := self._envelope_key(node.iter):
                 yield _after(node.iter, [f"[{to_json(key)}]"])
-            elif isinstance(node.target, ast.Tuple) and self._table(node.iter):
-                yield _at(node.target, ["x in"])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
             yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len"])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
@@ -135,8 +130,6 @@ class _View:
 
     def _of_statement(self, statement: ast.stmt) -> Iterator[_Found]:
         """Where the change itself should have stood: one used as a read, or a message sent once for each row."""
-        if isinstance(statement, ast.Expr) and (found := re.match(r"(\w+)\.sort\(", ast.unparse(statement))):
-            yield _at(statement, [f"{found[1]} = sorted({found[1]}"])
         for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
             if not (tool := self.tools.get(ast.unparse(call.func))) or not (tool.effects and tool.required):
                 continue
@@ -164,28 +157,10 @@ class _View:
                 )
             elif isinstance(value, ast.Name) and value.id not in self.known:
                 yield _at(value, ['"', *self.found])
-            elif (
-                isinstance(value, ast.Constant)
-                and type(value.value) is int
-                and kinds(schemas[name or ""]) == {"string"}
-            ):
-                yield _at(value, ['"'])
-            elif not tool.effects and is_identifier(name or "") and self._is_picked_by_eye(value):
-                yield _at(value, ["max", "min", "next"])
-            elif isinstance(value, ast.Constant) and (meant := self._listed.get((tool.name, value.value))):
-                yield _at(value, [to_json(meant)])
             elif is_message(name or "") and isinstance(value, ast.Constant) and str(value.value).strip().endswith(":"):
                 yield _after(value, [" +"])
             elif isinstance(value, ast.Constant) and (sums := self._sums(tool, name or "", value.value)):
                 yield _at(value, sums)
-            elif (
-                isinstance(value, ast.Constant)
-                and "YYYY" in tool_text(tool)
-                and is_day(name or "", schemas[name or ""])
-            ):
-                for day in (day for day in self.sheet.origins.said.days if words(day.words) == words(str(value.value))):
-                    if not str(value.value)[:4].isdecimal():
-                        yield _at(value, [f'"{day.dates[0].year}'])
 
     def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
         """Where it set out to raise a figure and writes less than there is, it has written the difference."""
@@ -204,27 +179,12 @@ class _View:
             if split_name(key)[-1:] == split_name(parameter)[-1:] and type(old) in (int, float) and old > value
         ]
 
-    def _is_picked_by_eye(self, value: ast.expr) -> bool:
-        """A row of a table, where the request names none."""
-        tables = [table for table in self.found.values() if is_table(table) and table[1:]]
-        is_fixed = isinstance(value, ast.Constant) or bool(re.match(r"\w+\[\d+\]", ast.unparse(value)))
-        is_said = isinstance(value, ast.Constant) and self.sheet.origins.said.holds(str(value.value))
-        return is_fixed and bool(tables) and not (self.records or is_said)
-
-    @cached_property
-    def _listed(self) -> dict[tuple[str, Any], str]:
-        failed = (step for step in self.sheet.turn.steps if step.status == "failed")
-        return {(s.name, s.params[k]): v for s in failed for k, v in listed_value(self.sheet, s).items()}
-
     def _of_subscript(self, value: ast.expr, key: ast.Constant) -> Iterator[_Found]:
         holder, is_field = ast.unparse(value), isinstance(key.value, str)
-        named = re.findall(rf"(?m)^(\w+) = {re.escape(holder)}\[(\d+)\]", self.sheet.data())
         if isinstance(value, ast.Name) and holder not in self.known:
             yield _at(value, self.records if is_field else self.records or self.lists)
         elif holder in self.found and is_field and self.sheet.is_still_to_be_read(str(key.value)):
             yield _at(key, [])
-        elif holder in self.lists and named and str(key.value) not in dict(named).values() and key.value not in (0, -1):
-            yield _at(value, list(dict(named)))  # a row by its key, or by a miscounted place
         elif key.value not in self.columns.get(holder, [key.value]):
             yield _at(key, [to_json(column) for column in self.columns[holder]])
         elif is_field and holder in self.lists and len(self._table(value)) == 1:

@@ -25,7 +25,7 @@ def blamed(failed: Step) -> str:
     return "" if quoted[1:] else "".join(quoted)
 
 
-def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
+def listed_value(failed: Step) -> dict[str, str]:
     """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
     error, given = failed.error or "", blamed(failed)
     listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
@@ -33,9 +33,6 @@ def listed_value(sheet: Sheet, failed: Step) -> dict[str, str]:
         return {}
     listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given])
     options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
-    if not options and not failed.effects:  # a change must not fall on what merely comes nearest
-        chances = sheet.seeing.chances(f"{sheet.opening}{identifier(failed.name)}({given}", [f'="{o}"' for o in listed])
-        options = [option[2:-1] for option, chance in chances.items() if chance > sum(chances.values()) / 2]
     return {given: options[0]} if len(options) == 1 else {}
 
 

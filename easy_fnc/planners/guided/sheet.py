@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
-from easy_fnc.json_data.schemas import fields
+from easy_fnc.json_data.schemas import fields, kinds
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter, Run, Step
@@ -48,6 +48,9 @@ class Sheet:
         self.origins = Origins(Conversation(situation.history), self.turn, situation.instructions)
         self.readers = [tool for tool in self.toolbox if not tool.effects]
         self.effects = [tool for tool in self.toolbox if tool.effects]
+        # Code may call these unasked.
+        self.sure_readers = [tool for tool in self.readers if not tool.verdict or tool.verdict.is_sure]
+        self.lists = [t for t in self.sure_readers if not t.required and kinds(t.returns) <= {"array", "object"}]
         self.looks = self._looks_of(self.turn)
         self.attempts = [run for run in self.turn.runs if self.changes(run.calls)]
 
@@ -90,6 +93,10 @@ class Sheet:
         """The change on which the latest plan failed."""
         failed = self.turn.runs[-1].failure if self.turn.runs else None
         return failed if failed and failed.status == "failed" and failed.effects else None
+
+    @property
+    def has_named_rows(self) -> bool:
+        return any(run.ok and not run.steps for run in self.looks)
 
     @cached_property
     def worked_out(self) -> list[Any]:

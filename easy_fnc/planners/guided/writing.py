@@ -1,7 +1,6 @@
 """Write: an ordinary program. Code decides where it begins and ends."""
 
 import re
-from contextlib import suppress
 from functools import partial
 
 from easy_fnc.errors import ParseError, PlanError
@@ -18,6 +17,7 @@ from easy_fnc.planners.markup import defuse
 
 _LONGEST_PROGRAM = 400  # tokens
 _DIRECT = 0.1  # the chance from which a start with a chosen function, a loop or a condition is taken
+_LOOPS = 0.05  # the same for a loop, where the request singles out no row
 _PRINTS = 0.3
 
 
@@ -30,14 +30,6 @@ class Writer:
     def program(self) -> Draft:
         names = [identifier(name) for name in self.intent.possible or self.intent.reads]
         program = self._written(self._as_taught() or self._start(names))
-        if (
-            self.intent.kind == CONDITIONAL
-            and names[1:]
-            and not re.search(r"\bif\b", program)
-            and not self._waits(program)
-        ):
-            guarded = self._written(f"{program.rpartition(chr(10))[0]}\nif".lstrip())
-            program = guarded if self._is_sound(guarded) else program
         for name in names:
             if f"{name}(" not in program and not self._waits(program) and Ending(self.sheet).is_short(program):
                 program = self._written(f"{program}\n{name}")
@@ -65,6 +57,9 @@ class Writer:
         tried = [program for program, _ in self.sheet.situation.rejected]  # from the same start it writes the same
         starts = [start for start in starts if not (tried[1:] and tried[-1].startswith(start))] or starts
         chances = self.oracle.chances(self.opening, starts)
+        is_first = not (tried or self.sheet.attempts)
+        if chances.get("for", 0) > _LOOPS and is_first and self.sheet.tables and not self.sheet.has_named_rows:
+            return "for x in"  # it would pick the rows by eye, and stop at the first
         if sum(chances.values()) < _DIRECT and self.intent.changes and not (is_under_condition or tried[1:]):
             return ""
         return "for x in" if (first := next(iter(chances))) == "for" else first
@@ -95,11 +90,6 @@ class Writer:
             return Draft(written=program, problems=[str(error).removeprefix("Nothing ran. ")])
         except PlanError as error:
             return Draft(written=program, problems=error.problems)
-
-    def _is_sound(self, program: str) -> bool:
-        with suppress(ParseError, PlanError):
-            return bool(self.sheet.compiled(program))
-        return self._waits(program)
 
     def _waits(self, program: str) -> bool:
         """Whether it has come to a read whose result is not in view."""

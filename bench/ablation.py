@@ -1,0 +1,86 @@
+"""Each mechanism of the guided planner is switched off, to see whether tasks that passed then fail."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from bench.cache import Cached, NotRecorded
+from bench.recording import TASKS, attempt
+from easy_fnc import Backend
+from easy_fnc.evaluation import Task, score
+from easy_fnc.planners.guided import choosing, ending, looking, lookups, mending, planner, refusals, writing
+
+_ENOUGH = 2  # toolboxes with a failure
+_MOST_ASKED = 8  # tasks that need the model, for each mechanism
+
+# What each is for: its function, and what stands in for that.
+MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
+    "Choose: the change that the request names": (choosing._named_instead, lambda *_: None),
+    "Choose: again, with the data in view": (choosing.choose_again, lambda *_: False),
+    "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
+    "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
+    "Choose: a reply goes on with the change": (planner._going_on, lambda _, chosen: chosen),
+    "Look: the lists that a change works on": (looking._feeders, lambda *_: []),
+    "Look: a variable for a named row": (looking._named_rows, lambda *_: None),
+    "Look: a wider search": (looking._wider, lambda *_: ()),
+    "Look: other lists, for the request's words": (looking._search, lambda *_: ()),
+    "Look: other lists, after a guess": (looking._after_a_guess, lambda *_: ()),
+    "Look: the list that a refused change speaks of": (looking.look_again, lambda *_: None),
+    "Look: the key, where a read refused a name": (looking._taken_for_a_key, lambda *_: ""),
+    "Look: the value that an error lists": (refusals.listed_value, lambda *_: {}),
+    "Look: what the model had to make up": (lookups.supply, lambda *_: None),
+    "Write: a ranked start": (writing.Writer._start, lambda *_: ""),
+    "Write: on from a slip": (mending.first_slip, lambda *_: None),
+    "Write: a new thing's id": (mending.with_the_new_id, lambda _, program: program),
+    "Write: a change that was left out": (ending.Ending.is_short, lambda *_: False),
+    "Write: a further change must use the request": (ending.Ending._kept, lambda _, program: (program, False, {""})),
+    "Write: a question for a made-up value": (planner._asking, lambda _, draft: draft),
+    "Answer: no code for a plain result": (planner._is_plain, lambda *_: False),
+}
+
+
+@contextmanager
+def _replaced(function: Any, stand_in: Callable[..., Any]) -> Iterator[None]:
+    """By its code, so that every module which has imported it is reached."""
+    own, function.__code__ = function.__code__, stand_in.__code__
+    try:
+        yield
+    finally:
+        function.__code__ = own
+
+
+def _passes(task: Task, backend: Backend) -> bool:
+    return not score(task, attempt(task, backend)).problems
+
+
+def _toolbox(task: Task) -> str:
+    return Path(task.toolbox).stem
+
+
+def _in_turns(tasks: list[Task]) -> Iterator[Task]:
+    """One of each toolbox, and then the next of each."""
+    groups = ([task for task in tasks if _toolbox(task) == name] for name in dict.fromkeys(map(_toolbox, tasks)))
+    return filter(None, chain.from_iterable(zip_longest(*groups)))
+
+
+def measure(model: Cached, only: list[str]) -> Iterator[str]:
+    """A row for each: the tasks that it sways, how many of those were tried without it, and those that failed."""
+    offline, passed = Cached(model.info, model.replies), [task for task in TASKS if _passes(task, model)]
+    for about, (function, stand_in) in MECHANISMS.items():
+        if only and function.__name__ not in only:
+            continue
+        failed, unknown, asked = list[Task](), list[Task](), 0
+        with _replaced(function, stand_in):
+            for task in passed:
+                try:
+                    failed += [] if _passes(task, offline) else [task]
+                except NotRecorded:
+                    unknown.append(task)
+            for task in _in_turns(unknown):
+                hit = set(map(_toolbox, failed))
+                if len(hit) < _ENOUGH and asked < _MOST_ASKED and _toolbox(task) not in hit:
+                    asked += 1
+                    failed += [] if _passes(task, model) else [task]
+        yield f"| {about} | {', '.join(task.id for task in failed) or 'None'} | {len(unknown) - asked} |"
