@@ -13,7 +13,6 @@ from easy_fnc.evaluation import Task, score
 from easy_fnc.planners.guided import choosing, ending, looking, lookups, mending, planner, refusals, writing
 
 _ENOUGH = 2  # toolboxes with a failure
-_MOST_ASKED = 8  # tasks that need the model, for each mechanism
 
 # What each is for: its function, and what stands in for that.
 MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
@@ -66,12 +65,12 @@ def _in_turns(tasks: list[Task]) -> Iterator[Task]:
 
 
 def measure(model: Cached, only: list[str]) -> Iterator[str]:
-    """A row for each: the tasks that it sways, how many of those were tried without it, and those that failed."""
+    """A row for each, with the tasks that fail. The model is asked only until enough toolboxes have one."""
     offline, passed = Cached(model.info, model.replies), [task for task in TASKS if _passes(task, model)]
     for about, (function, stand_in) in MECHANISMS.items():
         if only and function.__name__ not in only:
             continue
-        failed, unknown, asked = list[Task](), list[Task](), 0
+        failed, unknown = list[Task](), list[Task]()
         with _replaced(function, stand_in):
             for task in passed:
                 try:
@@ -80,7 +79,6 @@ def measure(model: Cached, only: list[str]) -> Iterator[str]:
                     unknown.append(task)
             for task in _in_turns(unknown):
                 hit = set(map(_toolbox, failed))
-                if len(hit) < _ENOUGH and asked < _MOST_ASKED and _toolbox(task) not in hit:
-                    asked += 1
+                if len(hit) < _ENOUGH and _toolbox(task) not in hit:
                     failed += [] if _passes(task, model) else [task]
-        yield f"| {about} | {', '.join(task.id for task in failed) or 'None'} | {len(unknown) - asked} |"
+        yield f"| {about} | {', '.join(task.id for task in failed) or 'None'} |"
