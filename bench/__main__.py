@@ -138,4 +138,5 @@ def main() -> None:
         run_product(tasks, planner, options.part if options.part in ("crowded", "untyped") else "")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -16,7 +16,6 @@ _ENOUGH = 2  # toolboxes with a failure
 
 # What each is for: its function, and what stands in for that.
 MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
-    "Choose: the change that the request names": (choosing._named_instead, lambda *_: None),
     "Choose: again, with the data in view": (choosing.choose_again, lambda *_: False),
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
@@ -26,9 +25,7 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Look: a wider search": (looking._wider, lambda *_: ()),
     "Look: other lists, for the request's words": (looking._search, lambda *_: ()),
     "Look: other lists, after a guess": (looking._after_a_guess, lambda *_: ()),
-    "Look: the list that a refused change speaks of": (looking.look_again, lambda *_: None),
-    "Look: the key, where a read refused a name": (looking._taken_for_a_key, lambda *_: ""),
-    "Look: the value that an error lists": (refusals.listed_value, lambda *_: {}),
+    "Look: the key, where a call refused a name": (refusals.key_for, lambda *_: None),
     "Look: what the model had to make up": (lookups.supply, lambda *_: None),
     "Write: a ranked start": (writing.Writer._start, lambda *_: ""),
     "Write: on from a slip": (mending.first_slip, lambda *_: None),
@@ -36,7 +33,6 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Write: a change that was left out": (ending.Ending.is_short, lambda *_: False),
     "Write: a further change must use the request": (ending.Ending._kept, lambda _, program: (program, False, {""})),
     "Write: a question for a made-up value": (planner._asking, lambda _, draft: draft),
-    "Answer: no code for a plain result": (planner._is_plain, lambda *_: False),
 }
 
 

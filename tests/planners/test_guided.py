@@ -108,9 +108,8 @@ def test_a_condition_must_look_at_the_field_that_it_names():
     assert not ask("printshop-condition").doubts
 
 
-@pytest.mark.parametrize("name", ["driving-statement", "printshop-statement"])
-def test_a_change_that_takes_the_place_of_the_first_choice_is_put_to_the_user(name):
-    turn = ask(name)
+def test_a_change_that_takes_the_place_of_the_first_choice_is_put_to_the_user():
+    turn = ask("printshop-statement")
     assert (turn.changes, turn.asked, "You may have meant" in turn.answer) == ([], True, True)
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
-from easy_fnc.planners.guided.looking import look_again
-from easy_fnc.planners.guided.refusals import narrowed
+from easy_fnc.planners.guided.refusals import key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.records.conversation import Intent
 
@@ -23,20 +22,16 @@ def switch_on(name: str, kind: str = "") -> None:
     raise ValueError("no single match")
 
 
-def list_tides() -> list[dict]:
-    return []
+def get_watch(name: str) -> list[str]:
+    raise ValueError(f"no watch {name!r}, try one of: morning, night")
 
 
-def list_sailors() -> list[dict]:
-    return []
-
-
-def set_watch(handle: str) -> None:
-    raise ValueError(f"unknown sailor {handle}")
+def cancel_watch(name: str) -> None:
+    get_watch(name)
 
 
 def refused(request, program):
-    box = Toolbox([switch_on, list_tides, list_sailors, set_watch])
+    box = Toolbox([switch_on, get_watch, cancel_watch])
     agent = Agent(box, ScriptedBackend([program, "No."]))
     turn = Turn(request, runs=agent.ask(request).runs, intent=Intent([program.partition("(")[0]], kind="action"))
     return Sheet(agent.planning.model, TurnContext(box, turn, instructions=FITTINGS))
@@ -57,5 +52,11 @@ def test_a_call_that_names_one_thing_is_not_narrowed(program):
     assert narrowed(refused("lamp on", program)) is None
 
 
-def test_the_list_that_an_error_speaks_of_is_read():
-    assert look_again(refused("petra has the watch", 'set_watch("petra")')).program == "sailors = list_sailors()"
+def test_a_read_is_tried_again_with_the_value_that_its_error_lists():
+    sheet = refused("who has the night watch", 'get_watch("night watch")')
+    assert key_for(sheet, sheet.turn.steps[-1]).program == 'watch = get_watch(name="night")'
+
+
+def test_a_change_is_not():
+    sheet = refused("cancel the night watch", 'cancel_watch("night watch")')
+    assert key_for(sheet, sheet.refused) is None

@@ -77,8 +77,6 @@ def choose(sheet: Sheet) -> Intent:
             elif step.tool.effects and step.is_unasked:
                 intent.guesses[step.tool.name] = ""
     intent.possible = list(intent.changes)
-    if named := _named_instead(sheet, intent.changes):
-        _take_instead(intent, _Step(in_words(named.name), named, 0))
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
 
@@ -96,13 +94,6 @@ def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
     return not is_plain and _probed(sheet, "irrelevant", function=identifier(step.tool.name)) > _SURE
 
 
-def _named_instead(sheet: Sheet, changes: list[str]) -> Tool | None:
-    """The one change that has several words of the request, where the chosen one has none."""
-    shared = {tool.name: _about(tool) & _named_in(sheet.request) for tool in sheet.effects}
-    named = [name for name, common in shared.items() if len(common) > 1]
-    return sheet.toolbox[named[0]] if len(changes) == len(named) == 1 and not shared[changes[0]] else None
-
-
 def choose_again(sheet: Sheet) -> bool:
     """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
     news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
@@ -112,18 +103,14 @@ def choose_again(sheet: Sheet) -> bool:
     if len(intent.changes) != 1 or intent.changes[0] not in in_doubt or not sheet.tables:
         return False
     step = _step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
-    if is_other := bool(step.tool and step.tool.name not in intent.changes and step.chance > _EVEN):
-        _take_instead(intent, step)
-    return is_other
-
-
-def _take_instead(intent: Intent, step: _Step) -> None:
-    """The first choice stays as a rival, so the user is asked: a result may have swayed the second."""
-    assert step.tool
+    if not step.tool or step.tool.name in intent.changes or step.chance <= _EVEN:
+        return False
+    # The first choice stays as a rival, so the user is asked: a result may have swayed the second.
     (first,), name = intent.changes, step.tool.name
     kept = [line for line in intent.goal.split("\n") if line.rpartition(" ")[2] in map(identifier, intent.reads)]
     intent.changes, intent.possible, intent.rivals, intent.guesses = [name], [name], {name: first}, {}
     intent.goal = ("\n".join(kept) + step.line).lstrip()
+    return True
 
 
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:

@@ -10,10 +10,10 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
-from easy_fnc.planners.guided.refusals import blamed, listed_value
+from easy_fnc.planners.guided.refusals import key_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
-from easy_fnc.readings.figures import figures_in, numbers_in
+from easy_fnc.readings.figures import figures_in
 from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
@@ -32,24 +32,12 @@ def look(sheet: Sheet) -> Draft | None:
     return next(filter(None, _candidates(sheet)), None) if len(sheet.looks) < MOST_LOOKS else None
 
 
-def look_again(sheet: Sheet) -> Draft | None:
-    """After a change has refused a value, such as a name for a key: a list of the things that its error speaks of."""
-    if not ((failed := sheet.refused) and (name := blamed(failed))):
-        return None
-    about = set(stems(f"{name} {failed.error}"))
-    lists = (tool for tool in sheet.lists if about & set(stems(tool.name)[1:] or stems(tool.name)))
-    return next(filter(None, (read(sheet, tool, {}) for tool in lists)), None)
-
-
 def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
     intent, tried = sheet.intent, {step.name for step in sheet.turn.steps}
     for step in (step for step in sheet.turn.steps[-1:] if step.name in sheet.toolbox):
         if step.ok and jsonable(step.result) in ([], {}, None, ""):
             yield from _wider(sheet, step)
-        elif listed := listed_value(step):
-            yield read(sheet, sheet.toolbox[step.name], step.params | listed)
-        elif name := _taken_for_a_key(step):
-            yield supply(sheet, noun_of(name), sheet.toolbox[step.name])
+        yield key_for(sheet, step)
     chosen = sorted((sheet.toolbox[name] for name in intent.reads if name in sheet.toolbox), key=_ids_of)
     takers = [*(sheet.toolbox[name] for name in intent.changes if name in sheet.toolbox), *chosen]
     feeders = list(dict.fromkeys(feeder for taker in takers for feeder in _feeders(sheet, taker)))[:_MOST_FEEDERS]
@@ -101,12 +89,6 @@ def _is_still_sought(sheet: Sheet) -> bool:
     steps = re.findall(r"(?m)^To \S+ (.+), call (\S+)$", sheet.intent.goal)
     sought = [set(stems(aim)) for aim, name in steps if sheet.intent.chances.get(name, 1) < _UNSURE]
     return any(aim.isdisjoint(stems(sheet.data())) for aim in sought)
-
-
-def _taken_for_a_key(step: Step) -> str:
-    """The argument of a failed read that is a mere word, such as a name, where some key may belong."""
-    name = blamed(step) or next(filter(is_locator, step.params), "")
-    return name if name and not step.ok and not numbers_in(to_text(step.params[name])) else ""
 
 
 def _ids_of(tool: Tool) -> list[str]:

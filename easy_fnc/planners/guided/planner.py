@@ -9,17 +9,15 @@ from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose, choose_again
-from easy_fnc.planners.guided.looking import look, look_again
+from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
-from easy_fnc.planners.guided.refusals import blamed, narrowed
+from easy_fnc.planners.guided.refusals import blamed, key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.readings.figures import figures_in
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.text import words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.answers import is_typed
-from easy_fnc.review.evidence import Text
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -61,7 +59,7 @@ class GuidedPlanner:
         if is_first_try and (draft := look(sheet) or (look(sheet) if choose_again(sheet) else None)):
             return draft
         if turn.intent.changes and not is_made:
-            if draft := narrowed(sheet) or look_again(sheet):
+            if draft := narrowed(sheet) or key_for(sheet, sheet.refused):
                 return draft
             situation.report("Writing the change")
             is_afresh = bool(sheet.attempts) and not situation.rejected and choose_again(sheet)
@@ -133,7 +131,7 @@ def _working_out(sheet: Sheet) -> Draft | None:
     situation, last = sheet.situation, sheet.looks[-1] if sheet.looks else None
     if len(sheet.looks) >= MOST_LOOKS or sum(not run.ok for run in sheet.looks) > 1:
         return None
-    if last and last.ok and (last.shown or _is_plain(sheet)) and not (situation.withdrawn or situation.must_call):
+    if last and last.ok and last.shown and not (situation.withdrawn or situation.must_call):
         return None
     draft = _writer(sheet).value()
     if draft.problems and not situation.replans:
@@ -145,17 +143,6 @@ def _working_out(sheet: Sheet) -> Draft | None:
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
     return draft if is_new and is_founded and not sheet.changes(draft.calls) else None
-
-
-def _is_plain(sheet: Sheet) -> bool:
-    """Whether all that was chosen has been read, holds no list to work on, and leaves no name or figure unused."""
-    steps = [step for run in sheet.looks for step in run.steps if step.ok]
-    if {*sheet.intent.reads} - {step.name for step in steps} or sheet.tables:
-        return False
-    data = " ".join([sheet.data(), *(sheet.toolbox[s.name].description for s in steps if s.name in sheet.toolbox)])
-    seen = set(words(data))
-    codes = (figure.words for figure in figures_in(sheet.request) if figure.code)
-    return all(is_among(word, seen) for word in telling_words(sheet.request)) and all(map(Text([data]).holds, codes))
 
 
 def _asking(sheet: Sheet, draft: Draft) -> Draft:

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from easy_fnc.json_data.schemas import kinds
+from easy_fnc.json_data.values import to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.spelling import call_text, identifier
 from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.lookups import read, supply
 from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.figures import numbers_in
 from easy_fnc.readings.text import is_among, words
 from easy_fnc.review.evidence import Text
-from easy_fnc.toolbox.names import noun_of
-
-_QUOTES = "'\""
+from easy_fnc.toolbox.names import is_locator, noun_of
 
 
 def blamed(failed: Step) -> str:
@@ -25,15 +26,26 @@ def blamed(failed: Step) -> str:
     return "" if quoted[1:] else "".join(quoted)
 
 
-def listed_value(failed: Step) -> dict[str, str]:
+def _listed_value(failed: Step) -> dict[str, str]:
     """If the call's error quotes an argument and lists the values that would do: the one that was meant."""
     error, given = failed.error or "", blamed(failed)
     listing = re.search(r"(?::|\bare|\bof) \[?((?:[^,:]{1,40}, )+[^,:]{1,40}?)[.\]]?$", error)
     if not (given and listing):
         return {}
-    listed, wrong = [each.strip(_QUOTES) for each in listing[1].split(", ")], words(failed.params[given])
+    listed, wrong = [each.strip("'\"") for each in listing[1].split(", ")], words(failed.params[given])
     options = [each for each in listed if all(is_among(word, wrong) for word in words(each))]
     return {given: options[0]} if len(options) == 1 else {}
+
+
+def key_for(sheet: Sheet, step: Step | None) -> Draft | None:
+    """After a call has failed on a mere word, such as a name, where a key may belong: the read that would show it."""
+    if not step or step.ok:
+        return None
+    if listed := _listed_value(step):  # a near value is not for code to change things by
+        return None if step.effects else read(sheet, sheet.toolbox[step.name], step.params | listed)
+    name = blamed(step) or next(filter(is_locator, step.params), "")
+    is_a_word = name and not numbers_in(to_text(step.params[name]))
+    return supply(sheet, noun_of(name), sheet.toolbox[step.name]) if is_a_word else None
 
 
 def narrowed(sheet: Sheet) -> Draft | None:
