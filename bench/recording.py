@@ -16,6 +16,7 @@ _RECORDED = [
     "trades",
     "affairs",
     "community",
+    "pursuits",
     "household",
     "shapes",
     "reported",

@@ -15,6 +15,9 @@ community:
   tuned_on: true
 pursuits:
   about: "Three more: a laboratory's freezers in SQLite, a choir keyed by names, and a gallery behind a web service"
+  tuned_on: true
+callings:
+  about: "Three more: a conference in SQLite, an alterations shop of dataclasses, and a domain registrar's client"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

@@ -12,7 +12,7 @@ from typing import Any
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.entries import Value, walk
 from easy_fnc.plan.expressions import expression
-from easy_fnc.readings.days import days_in
+from easy_fnc.readings.days import as_date, days_in
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, numbers_in
 from easy_fnc.readings.notes import take_days, units_in
 from easy_fnc.readings.text import stem, stems, telling_words
@@ -173,7 +173,8 @@ class AnswerReview:
 
     def _wrong_weekdays(self, text: str) -> Iterator[str]:
         """As in "Friday, December 9th", when that is a Wednesday."""
-        days = days_in(text, self._origins.said.today) if take_days(self._toolbox) else ()
+        has_days = take_days(self._toolbox) or any(map(as_date, self._origins.found.parts))
+        days = days_in(text, self._origins.said.today) if has_days else ()
         for first, second in pairwise(days):
             is_one = re.fullmatch(r"[,( ]+(?:the )?", text[first.end : second.start])
             if is_one and first.is_weekday and not (second.is_weekday or second.is_period):

@@ -156,3 +156,9 @@ def test_a_request_that_singles_out_no_row_reaches_every_row_that_fits(name):
 )
 def test_a_figure_from_memory_does_not_pass_for_a_finding(name, is_noted):
     assert ask(name).answer.endswith("not from your data.") == is_noted
+
+
+@pytest.mark.parametrize("name", ["lettings-L9", "expenses-compute"])
+def test_an_answer_does_not_speak_as_the_user(name):
+    turn = ask(name)
+    assert (turn.model_calls[-2].completion.text.strip()[:2], turn.answer[:4]) == ("I ", "You ")

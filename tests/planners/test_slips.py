@@ -7,11 +7,12 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
-from easy_fnc.planners.guided.answering import _adds_a_name, with_names
+from easy_fnc.planners.guided.answering import with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
 from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.guided.vetting import vetted
 from easy_fnc.records.conversation import Intent
 
 
@@ -154,10 +155,25 @@ def test_a_code_in_an_answer_is_followed_by_its_name(text, told):
 
 
 @pytest.mark.parametrize(
-    ("text", "is_added"), [("It is with Ines.", False), ("It is with Ines Moreau.", True), ('It is "Gull".', True)]
+    "text",
+    ["It is with Ines Moreau.", 'It is "Gull".', "Ines, Ola and Ines.", "Ines (Harbour) or (Ola).", "Pip has it."],
 )
-def test_any_word_of_a_name_may_be_made_up(text, is_added):
-    assert _adds_a_name(sheet_for("who has tern?"), text) == is_added
+def test_any_word_of_a_name_may_be_made_up(text):
+    assert vetted(sheet_for("who has tern?"), text) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("It is with Ines.", "It is with Ines."),
+        ("Ines has it. It's quite rusty.", "Ines has it."),
+        ("Ines has it. Its owner is not listed.", "Ines has it. Its owner is not listed."),
+        ("Ines has it. She has Wren too.", "Ines has it. She has Wren too."),
+        ("Ines has it, for $31.", "Ines has it, for 31."),
+    ],
+)
+def test_what_nothing_bears_out_is_taken_from_an_answer(text, kept):
+    assert vetted(sheet_for("who has tern, and who is the owner?"), text) == kept
 
 
 def test_a_read_that_is_in_view_is_looked_past():

@@ -1,5 +1,7 @@
 import pytest
-from nursery import Nursery
+from nursery import MONDAY, Nursery, Stubborn
+
+from easy_fnc import Agent
 
 LOOK = "list_plants()"
 
@@ -50,6 +52,15 @@ def test_general_knowledge_needs_no_origin():
 
 def test_a_weekday_must_fit_its_date():
     assert "Friday" not in Nursery().agent(LOOK, "It is Friday, December 9th.").ask("plants due on 9 december?").answer
+
+
+@pytest.mark.parametrize(("weekday", "stands"), [("Friday", False), ("Wednesday", True)])
+def test_a_weekday_is_checked_where_only_the_results_hold_days(weekday, stands):
+    def list_sowings() -> list[dict]:
+        return [{"plant": "Fern", "due": "2026-12-09"}]
+
+    model = Stubborn(["list_sowings()", f"It is due on {weekday}, December 9th."], (), "")
+    assert (weekday in Agent([list_sowings], model, now=MONDAY).ask("when is the fern due?").answer) == stands
 
 
 def test_what_is_withdrawn_is_never_streamed():

@@ -6,6 +6,7 @@ import pytest
 
 from easy_fnc.readings.days import days_in
 from easy_fnc.readings.figures import figures_in
+from easy_fnc.readings.money import without_other_currencies
 from easy_fnc.readings.units import converted
 
 MONDAY = date(2026, 12, 7)
@@ -49,3 +50,19 @@ def test_the_libraries_load_only_when_a_function_needs_them():
         "print(sorted({'dateparser', 'pint'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "known", "kept"),
+    [
+        ("It costs $12.50.", "price|12.5", "It costs 12.50."),
+        ("It costs $12.50.", "in euros", "It costs 12.50."),
+        ("You take 510 pesos a month.", "rent", "You take 510 a month."),
+        ("It is 12 €, or $13.", "price_eur", "It is 12 €, or 13."),
+        ("It is 13 dollars.", 'to="USD"', "It is 13 dollars."),
+        ("It weighs 9 pounds.", "weight_lbs", "It weighs 9 pounds."),
+        ("It costs £4.", "under £5?", "It costs £4."),
+    ],
+)
+def test_a_currency_stands_only_if_it_was_spoken_of(text, known, kept):
+    assert without_other_currencies(text, known) == kept

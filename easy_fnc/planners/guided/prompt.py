@@ -109,6 +109,10 @@ def example_names(template: Template) -> list[str]:
     ]
 
 
+def example_data(template: Template) -> str:
+    return "\n".join(example.get("data", "") for example in _examples(template))
+
+
 def _example_functions(template: Template) -> list[Any]:
     return list(
         template.data("example_functions" if "example_functions" in template.defines else "worksheet_functions")

@@ -1,0 +1,87 @@
+"""What a small model adds to an answer about data, or leaves out of it."""
+
+import re
+from calendar import day_name, month_name
+
+from easy_fnc.json_data.values import jsonable, leaves, to_text
+from easy_fnc.plan.rows import Row
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.prompt import example_data
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.figures import is_rounded, numbers_in
+from easy_fnc.readings.money import without_other_currencies
+from easy_fnc.readings.text import is_among, language_of, telling_words, words
+from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
+from easy_fnc.toolbox.formats import tool_text
+
+_NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z]+)""")
+
+
+def vetted(sheet: Sheet, text: str) -> str:
+    """The part that stands; none, if what is left would mislead."""
+    seen = "\n".join([sheet.data(is_for_words=True), sheet.request])
+    told = [each for each in sentences(text) if not _is_of_the_plan(sheet, each)]
+    told[1:] = [each for each in told[1:] if not _is_a_remark(each, seen)]
+    known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
+    text = without_other_currencies("".join(told).strip(), "\n".join(known))
+    faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name, _affirms_nothing
+    return "" if any(fault(sheet, text) for fault in faults) else text
+
+
+def _is_of_the_plan(sheet: Sheet, sentence: str) -> bool:
+    """Whether it speaks of the code, or announces a change of which code has just told."""
+    names = [re.escape(identifier(name)) for name in sheet.toolbox.names]
+    code = "|".join(rf"\b{name}\(" if name.isalpha() and name.islower() else rf"\b{name}\b" for name in names)
+    return bool(re.search(code, sentence) or (sheet.attempts and is_a_promise(sentence)))
+
+
+def _is_a_remark(sentence: str, seen: str) -> bool:
+    """Such as "It's quite dry": it holds nothing of the data or of the request, so nothing bears it out."""
+    own = words(seen)
+    return not (numbers_in(sentence) or any(is_among(word, own) for word in telling_words(sentence)))
+
+
+def _leaves_out(sheet: Sheet, text: str) -> bool:
+    """Whether it names only some of the things that were worked out, which reads as if they were all."""
+    items = next(iter(sheet.worked_out), None)
+    names = [Row(i).name if isinstance(i, dict) else i for i in items] if isinstance(items, list) else []
+    are_named = {words(name)[0] in words(text) for name in names if isinstance(name, str) and words(name)}
+    return are_named == {True, False}
+
+
+def _gives_another_figure(sheet: Sheet, text: str) -> bool:
+    """Where one figure was worked out. Almost any small number stands somewhere in a table, and passes the review."""
+    shown = sheet.worked_out
+    told = numbers_in(text) - numbers_in(sheet.request)
+    is_one = len(shown) == 1 and type(shown[0]) in (int, float)
+    return is_one and bool(told) and not any(is_rounded(figure, abs(shown[0])) for figure in numbers_in(text))
+
+
+def _says_nothing(sheet: Sheet, text: str) -> bool:
+    """Whether it holds none of the news that a few plain results brought. One that only led to another is no news."""
+    steps = [step for run in sheet.looks for step in run.steps if step.ok]
+    given = [value for step in steps for value in jsonable(step.params).values()]
+    results = [result for step in steps if (result := jsonable(step.result)) not in given]
+    if any(run.shown for run in sheet.looks) or any(isinstance(result, list | bool) for result in results):
+        return False
+    news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))
+    figures = numbers_in(text) - numbers_in(f"{sheet.request} {to_text(given)}")
+    is_told = any(is_among(word, words(text)) for word in news) or figures
+    return bool(news) and not is_told
+
+
+def _adds_a_name(sheet: Sheet, text: str) -> bool:
+    """Asked for a field that the rows lack, it makes one up, or takes one from its examples."""
+    said, found = sheet.origins.said, sheet.origins.found
+    names = _NAME.findall(text) if found.rows.all and language_of(text) != "de" else []
+    names += {*_NAME.findall(example_data(sheet.model.template))} & {*re.findall(r"\w+", text)}
+    known = {*said.words, *found.words, *words(" ".join([*month_name, *day_name, *map(tool_text, sheet.toolbox)]))}
+    return not all(is_among(name.lower(), known) for name in names)
+
+
+def _affirms_nothing(sheet: Sheet, text: str) -> bool:
+    """Whether it says yes where no row matched. Its filter may have been at fault, if it goes on to name a row."""
+    if sheet.worked_out != [[]]:
+        return False
+    names = (word for row in sheet.origins.found.rows.all for word in telling_words(row.name))
+    return not AnswerReview.says_it_is_not_done(text) and set(words(text)).isdisjoint(names)
