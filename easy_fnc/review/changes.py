@@ -18,11 +18,11 @@ from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Intent, Turn
 from easy_fnc.review.evidence import Text
+from easy_fnc.review.existing import Existing, plain
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.review.picks import Picks
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.toolbox.effects import creates, introduces
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
 
@@ -32,7 +32,6 @@ _PLACEHOLDER = re.compile(
 )
 _RAW_RECORD = re.compile(r"\{'[^'\n]+': ")  # as Python prints a dict, which no reader and no JSON parser wants
 _PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
-_LEAP = 20  # times
 _MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
 
@@ -73,8 +72,9 @@ class ChangeReview:
             unused = Unused(self.turn, changes, every, self.origins, self.toolbox)
         days, doubts, contradicted = unused.days() if unused else [], list[Doubt](), set[str]()
         picks = Picks(self.origins, [*self.turn.changes, *changes])
+        existing = Existing(self.origins, self.toolbox, changes, self.say)
         for step, values in traced.items():
-            doubts += [*self._of_intent(step), *self._of_a_copy(step, values), *self._of_a_leap(step, values)]
+            doubts += [*self._of_intent(step), *existing.doubts(step, values)]
             for rows in filter(None, map(picks.rival_of, values)):
                 doubts.append(Doubt(self.say("doubt_row", *_told_apart(*rows)), step, is_for_the_user=True))
             for value in values:
@@ -135,7 +135,7 @@ class ChangeReview:
         return value
 
     def _of_value(self, step: Step, value: Traced, beside: list[Traced]) -> Iterator[Doubt]:
-        noun, shown = noun_of(value.parameter), shorten(_plain(value.value), 80)
+        noun, shown = noun_of(value.parameter), shorten(plain(value.value), 80)
         if value.instead:
             yield Doubt(self.say("doubt_unit", value.words, value.instead, shown), step)
         elif value.origin == "nowhere" and value.kind == "identifier":
@@ -151,19 +151,6 @@ class ChangeReview:
             elif _PROMISE.search(value.value) and not any(map(self._holds_facts, beside)):
                 yield Doubt(self.say("doubt_no_facts", noun), step)
 
-    def _of_a_copy(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
-        """A new record that is an old one over again, where the user did not spell it all out."""
-        required, params = self.toolbox[step.name].required, jsonable(step.params)
-        is_by_name = introduces(step.name) and len(required) == 1
-        if is_by_name and (row := self._named_so(required[0], params.get(required[0]))):
-            yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
-        is_new = creates(step.name) and len(required) > 1 and not any(map(is_identifier, required))
-        if is_new and any(value.origin == "found" for value in values):
-            rows = self.origins.found.rows.all
-            copied = (r for r in rows if all(_is_much_the_same(r.fields.get(k, ...), params.get(k)) for k in required))
-            if row := next(copied, None):
-                yield Doubt(self.say("doubt_twice", shorten(row.name, 60)), step)
-
     def _of_repeats(self, changes: list[Step], values: list[Traced]) -> Iterator[Doubt]:
         """The very same change more than once, where no number of the request is left to say how often."""
         request, times = self.turn.request, Counter(step.identity for step in changes if step.identity)
@@ -173,21 +160,6 @@ class ChangeReview:
             count = times.pop(step.identity, 1)
             if count not in counts and all(made.identity != step.identity for made in self.turn.changes):
                 yield Doubt(self.say("doubt_repeat", in_words(step.name), count), step)
-
-    def _named_so(self, field: str, given: object) -> Row | None:
-        """The row whose own name, in this field, has all the given words."""
-        told = set(words(given)) if isinstance(given, str) else set()
-        rows = (row for row in self.origins.found.rows.all if field in row.distinct and row.fields[field] == row.name)
-        return next((row for row in rows if told and told <= set(words(row.name))), None)
-
-    def _of_a_leap(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
-        """A figure that would replace one many times its size was most likely meant to be added to it."""
-        for row in [] if creates(step.name) else self.origins.found.rows.touched_by(step.params)[:1]:
-            for value in (value for value in values if value.kind == "number" and not value.is_part):
-                old, new = row.fields.get(value.parameter), value.value
-                if old in row.figures and isinstance(new, int | float) and 0 < new * _LEAP < old:
-                    text = self.say("doubt_leap", noun_of(value.parameter), _plain(old), _plain(new))
-                    yield Doubt(text, step, is_for_the_user=True)
 
     def _stands(self, text: str) -> bool:
         return text.lower() in self.origins.said.folded or text.lower() in self.origins.found.folded
@@ -216,22 +188,13 @@ def settle(turn: Turn, witness: Witness) -> Intent:
     return turn.intent
 
 
-def _is_much_the_same(old: object, new: object) -> bool:
-    """Equal; or texts that share half of the new one's words."""
-    if not (isinstance(old, str) and isinstance(new, str)) or old == new:
-        return old == new
-    told = telling_words(new)
-    shared = [word for word in told if word.isalpha() and word in words(old)]
-    return len(shared) >= max(1, len(told) / 2)
-
-
 def _told_apart(row: Row, other: Row) -> list[str]:
     """By their names, with the first field in which they differ if those are the same."""
     if row.name != other.name:
         return [shorten(each.name or each.id or "", 60) for each in (row, other)]
     keys = (key for key, value in row.fields.items() if value != other.fields[key] and not is_identifier(key))
     key = next(keys, None)
-    return [shorten(f"{each.name} {_plain(each.fields[key]) if key else each.id}".strip(), 80) for each in (row, other)]
+    return [shorten(f"{each.name} {plain(each.fields[key]) if key else each.id}".strip(), 80) for each in (row, other)]
 
 
 def _noted(step: Step, value: Traced) -> dict[str, object]:
@@ -242,7 +205,3 @@ def _noted(step: Step, value: Traced) -> dict[str, object]:
 def _contradicted(value: Traced, unused: list[Day]) -> Day | None:
     """The day that the user named and nothing uses, if this is another."""
     return unused[0] if unused and value.kind == "day" and as_date(value.value) and value.origin != "said" else None
-
-
-def _plain(value: object) -> str:
-    return to_text(int(value) if isinstance(value, float) and value.is_integer() else value)

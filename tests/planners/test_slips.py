@@ -7,7 +7,7 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
-from easy_fnc.planners.guided.answering import with_names
+from easy_fnc.planners.guided.answering import answer, with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
@@ -174,6 +174,21 @@ def test_any_word_of_a_name_may_be_made_up(text):
 )
 def test_what_nothing_bears_out_is_taken_from_an_answer(text, kept):
     assert vetted(sheet_for("who has tern, and who is the owner?"), text) == kept
+
+
+@pytest.mark.parametrize(
+    ("instructions", "reply", "told"),
+    [
+        ("The gate closes at 9.", "It closes at 9.", "It closes at 9."),
+        ("The gate closes at 9.", "It closes late.", "I could not find that out."),
+        ("Be brief.", "It is brief.", "I could not find that out."),
+    ],
+)
+def test_the_instructions_may_answer_where_the_code_failed(instructions, reply, told):
+    box = Toolbox([list_boats])
+    turn = Agent(box, ScriptedBackend(['print(list_boats()[0]["closes"])', "Ok."])).ask("when does the gate close?")
+    model = Agent(box, ScriptedBackend([reply])).planning.model
+    assert answer(Sheet(model, TurnContext(box, turn, instructions=instructions)), None) == told
 
 
 def test_a_read_that_is_in_view_is_looked_past():

@@ -10,6 +10,7 @@ from easy_fnc.planners.guided.vetting import vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.text import stems, telling_words
 from easy_fnc.review.account import account, findings
 from easy_fnc.review.answers import AnswerReview
 from easy_fnc.toolbox.names import in_words
@@ -26,7 +27,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         parts += [sheet.say("say_from_memory")] if _may_pass_for_a_finding(sheet, text) else []
     elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
         # With only an error to go on, the model makes the result up.
-        parts.append(told_by_code(sheet).text if turn.steps[-1].identity else sheet.say("say_found", [], 0))
+        told = told_by_code(sheet).text if turn.steps[-1].identity else _from_instructions(sheet)
+        parts.append(told or sheet.say("say_found", [], 0))
     elif not parts or turn.ok:
         text = _words(sheet, None, is_brief=True)
         if text.startswith("I ") and not AnswerReview.says_it_is_not_done(text):  # it speaks as the user
@@ -50,6 +52,14 @@ def _words(sheet: Sheet, on_text: OnText | None, is_brief: bool, start: str = ""
         stop=("\nKind:", "\nRequest:", *("\n#", "\n```") * is_brief),
     )
     return str(restore(start + (_PARAGRAPH_END.split(reply.text)[0] if is_brief else reply.text))).strip()
+
+
+def _from_instructions(sheet: Sheet) -> str:
+    """The model's code sought in the results what the instructions may tell. Its answer counts if it draws on them."""
+    given, asked = (set(stems(" ".join(telling_words(t)))) for t in (sheet.situation.instructions, sheet.request))
+    text = vetted(sheet, _words(sheet, None, is_brief=True)) if given & asked else ""
+    figures = numbers_in(text) & numbers_in(sheet.situation.instructions)
+    return text if figures or (given - asked) & set(stems(text)) else ""
 
 
 def _may_pass_for_a_finding(sheet: Sheet, text: str) -> bool:

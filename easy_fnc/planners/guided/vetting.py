@@ -19,7 +19,7 @@ _NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z]+
 
 def vetted(sheet: Sheet, text: str) -> str:
     """The part that stands; none, if what is left would mislead."""
-    seen = "\n".join([sheet.data(is_for_words=True), sheet.request])
+    seen = "\n".join([sheet.data(is_for_words=True), sheet.request, sheet.situation.instructions])
     told = [each for each in sentences(text) if not _is_of_the_plan(sheet, each)]
     told[1:] = [each for each in told[1:] if not _is_a_remark(each, seen)]
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]

@@ -1,0 +1,53 @@
+"""Changes that would copy a row, or overwrite what it holds."""
+
+import pytest
+from nursery import Stubborn
+
+from easy_fnc import Agent
+
+
+def list_kites() -> list[dict]:
+    return [
+        {"id": 1, "title": "Swallow", "maker": "Ida", "cloth": "silk", "price": 40, "flyer": None},
+        {"id": 2, "title": "Comet", "maker": "Jon", "cloth": "nylon", "price": 25, "flyer": "Petra"},
+        {"id": 3, "title": "Boxer", "maker": "Jon", "cloth": "paper", "price": 15, "flyer": ""},
+    ]
+
+
+def lend(kite_id: int, flyer: str) -> None: ...
+
+
+def save_kite(title: str, maker: str, cloth: str, price: int) -> None: ...
+
+
+def set_price(title: str, maker: str, price: int) -> None: ...
+
+
+def doubts(request, program, change):
+    model = Stubborn(["kites = list_kites()", program], [change.__name__], "")
+    return " ".join(Agent([list_kites, change], model, approve=lambda call: False).ask(request).doubts)
+
+
+@pytest.mark.parametrize(
+    ("request_", "rows", "doubt"),
+    [
+        ("sam gets the spare ones", "kites", 'Unlike others here, "Comet" has its flyer already: Petra.'),
+        ("sam gets the spare ones", '[k for k in kites if not k["flyer"]]', ""),
+        ("sam gets the spare ones and petra's", "kites", ""),
+        ("sam gets the nylon ones", '[k for k in kites if k["cloth"] == "nylon"]', ""),
+    ],
+)
+def test_filling_blanks_does_not_overwrite_unasked(request_, rows, doubt):
+    assert doubts(request_, f'for x in {rows}:\n    lend(x["id"], "Sam")', lend) == doubt
+
+
+@pytest.mark.parametrize(
+    ("request_", "program", "change", "is_doubted"),
+    [
+        ("ida's is 55 now", 'save_kite("Swallow", "Ida", "silk", 55)', save_kite, True),
+        ("ida made Heron, silk, 40", 'save_kite("Heron", "Ida", "silk", 40)', save_kite, False),
+        ("ida's is 55 now", 'set_price("Swallow", "Ida", 55)', set_price, False),
+    ],
+)
+def test_a_row_is_not_made_again_whatever_the_function_is_called(request_, program, change, is_doubted):
+    assert ("is there already" in doubts(request_, program, change)) == is_doubted
