@@ -89,7 +89,10 @@ def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
     """For a question that no function answers, it names one all the same, and makes up the arguments."""
     if not (step.tool and step.tool.required):
         return False
-    own = set(stems(tool_text(step.tool))) - {step.verb}
+    own = set(stems(tool_text(step.tool)))
+    if all(word in own for word in _named_in(sheet.request) if word.isalpha()):
+        return False  # the request has no word that the function lacks
+    own -= {step.verb}
     is_plain = own & _named_in(step.aim) and len(own & _named_in(sheet.request)) > 1
     return not is_plain and _probed(sheet, "irrelevant", function=identifier(step.tool.name)) > _SURE
 
