@@ -42,13 +42,19 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
     searched = turn.intent.searched if turn.intent else []
     for run in reversed(turn.runs):
         reads = [step for step in run.steps if step.ok and not step.effects and step.name not in searched]
-        found = [value for _, value in run.shown] or [_about(step) for step in reads[-1:]]
+        found = [_traced(value, turn) for _, value in run.shown] or [_about(step) for step in reads[-1:]]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
             items = plain if isinstance(plain, list) and plain else [plain]
             lines = [shorten(_spoken_value("", item, Rows(())), 5 * _WIDEST) for item in items[:_MOST_LISTED]]
             return say("say_found", lines, len(items[_MOST_LISTED:]))
     return say("say_found", [], 0)
+
+
+def _traced(value: Any, turn: Turn) -> Any:
+    """A result that was merely printed is still about the arguments of its read."""
+    reads = (step for step in turn.steps if step.ok and not step.effects)
+    return next((_about(step) for step in reads if jsonable(step.result) == jsonable(value)), value)
 
 
 def _about(step: Step) -> Any:

@@ -82,3 +82,12 @@ def test_what_is_withdrawn_is_never_streamed():
 )
 def test_a_row_does_not_get_the_figure_of_another(answer, stands):
     assert (Nursery().agent(LOOK, answer).ask("what do they cost?").answer == answer) == stands
+
+
+@pytest.mark.parametrize("program", ['get_sky("Oslo")', 'sky = get_sky("Oslo")\nprint(sky)'])
+def test_findings_say_what_a_record_is_about(program):
+    def get_sky(location: str) -> dict:
+        return {"celsius": 4}
+
+    answer = Agent([get_sky], Stubborn([program, "It is 47.25 degrees."], (), "")).ask("how is the sky in Oslo?").answer
+    assert ("47.25" in answer, "Oslo" in answer) == (False, True)
