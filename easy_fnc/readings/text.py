@@ -56,6 +56,10 @@ def stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(fold(word)))
 
 
+def telling_stems(text: str) -> set[str]:
+    return set(stems(" ".join(telling_words(text))))
+
+
 def stems(text: str) -> list[str]:
     """The stems of the words in a sentence or in a name."""
     from bm25s.stopwords import STOPWORDS_EN

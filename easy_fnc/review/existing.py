@@ -45,9 +45,9 @@ class Existing:
     def _original(self, step: Step, values: list[Traced]) -> Row | None:
         """The row that a new record is over again, where the user did not spell it all out."""
         required, params = self._toolbox[step.name].required, jsonable(step.params)
-        if len(required) < 2 or any(map(is_identifier, required)) or all(v.origin != "found" for v in values):
-            return None
         found = {value.parameter for value in values if value.origin == "found"}
+        if len(required) < 2 or any(map(is_identifier, required)) or not found:
+            return None
         for row in self._rows.all:
             same = [key for key in required if _is_much_the_same(row.fields.get(key, ...), params.get(key))]
             # Whatever it is called, a function that takes a row's contents and not its id can only make another.

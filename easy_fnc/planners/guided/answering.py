@@ -10,7 +10,7 @@ from easy_fnc.planners.guided.vetting import vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
-from easy_fnc.readings.text import stems, telling_words
+from easy_fnc.readings.text import stems, telling_stems
 from easy_fnc.review.account import account, findings
 from easy_fnc.review.answers import AnswerReview
 from easy_fnc.toolbox.names import in_words
@@ -56,7 +56,7 @@ def _words(sheet: Sheet, on_text: OnText | None, is_brief: bool, start: str = ""
 
 def _from_instructions(sheet: Sheet) -> str:
     """The model's code sought in the results what the instructions may tell. Its answer counts if it draws on them."""
-    given, asked = (set(stems(" ".join(telling_words(t)))) for t in (sheet.situation.instructions, sheet.request))
+    given, asked = telling_stems(sheet.situation.instructions), telling_stems(sheet.request)
     text = vetted(sheet, _words(sheet, None, is_brief=True)) if given & asked else ""
     figures = numbers_in(text) & numbers_in(sheet.situation.instructions)
     return text if figures or (given - asked) & set(stems(text)) else ""

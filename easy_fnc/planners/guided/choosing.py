@@ -8,7 +8,7 @@ from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import stems, telling_words, words
+from easy_fnc.readings.text import stems, telling_stems, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates, reads
@@ -90,10 +90,10 @@ def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
     if not (step.tool and step.tool.required):
         return False
     own = set(stems(tool_text(step.tool)))
-    if all(word in own for word in _named_in(sheet.request) if word.isalpha()):
+    if all(word in own for word in telling_stems(sheet.request) if word.isalpha()):
         return False  # the request has no word that the function lacks
     own -= {step.verb}
-    is_plain = own & _named_in(step.aim) and len(own & _named_in(sheet.request)) > 1
+    is_plain = own & telling_stems(step.aim) and len(own & telling_stems(sheet.request)) > 1
     return not is_plain and _probed(sheet, "irrelevant", function=identifier(step.tool.name)) > _SURE
 
 
@@ -164,7 +164,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
-        step.is_unasked = bool(is_pressed and step.tool and not _about(step.tool) & _named_in(sheet.request))
+        step.is_unasked = bool(is_pressed and step.tool and not _about(step.tool) & telling_stems(sheet.request))
         steps.append(step)
         has_change = any(each.tool and each.tool.effects for each in steps)
         if (not step.tool and not reads(step.aim)) or (is_again and has_change):
@@ -177,10 +177,6 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
     return steps
 
 
-def _named_in(text: str) -> set[str]:
-    return set(stems(" ".join(telling_words(text))))
-
-
 def _about(tool: Tool) -> set[str]:
     return set(stems(f"{in_words(tool.name)} {tool.description}"))
 
@@ -190,7 +186,7 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Ora
     aim = aim or oracle.write(f"{text}\nTo", (",", "\n", " call"), _LONGEST_AIM).text.strip()
     if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
         # "To get a quote" is no read where only a function with effects speaks of quotes. "To check" always is.
-        unread = _named_in(aim * aim.startswith("get ")) - set(stems(" ".join(map(tool_text, readers))))
+        unread = telling_stems(aim * aim.startswith("get ")) - set(stems(" ".join(map(tool_text, readers))))
         verb = stems(aim)[:1]  # as in check_in, but not in log_reading
         own = [t for t in tools if verb in (stems(t.name)[:1], stems(t.description)[:1]) or unread & _about(t)]
         tools = readers + [tool for tool in own if tool.effects]

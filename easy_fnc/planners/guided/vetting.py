@@ -19,7 +19,7 @@ _NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z]+
 
 def vetted(sheet: Sheet, text: str) -> str:
     """The part that stands; none, if what is left would mislead."""
-    seen = "\n".join([sheet.data(is_for_words=True), sheet.request, sheet.situation.instructions])
+    seen = words("\n".join([sheet.data(is_for_words=True), sheet.request, sheet.situation.instructions]))
     told = [each for each in sentences(text) if not _is_of_the_plan(sheet, each)]
     told[1:] = [each for each in told[1:] if not _is_a_remark(each, seen)]
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
@@ -35,10 +35,9 @@ def _is_of_the_plan(sheet: Sheet, sentence: str) -> bool:
     return bool(re.search(code, sentence) or (sheet.attempts and is_a_promise(sentence)))
 
 
-def _is_a_remark(sentence: str, seen: str) -> bool:
+def _is_a_remark(sentence: str, seen: list[str]) -> bool:
     """Such as "It's quite dry": it holds nothing of the data or of the request, so nothing bears it out."""
-    own = words(seen)
-    return not (numbers_in(sentence) or any(is_among(word, own) for word in telling_words(sentence)))
+    return not (numbers_in(sentence) or any(is_among(word, seen) for word in telling_words(sentence)))
 
 
 def _leaves_out(sheet: Sheet, text: str) -> bool:
