@@ -17,6 +17,7 @@ _RECORDED = [
     "affairs",
     "community",
     "pursuits",
+    "callings",
     "household",
     "shapes",
     "reported",

@@ -57,9 +57,9 @@ class TurnContext:
     forgotten: list[Turn] = field(default_factory=list)  # of which only a short record is shown
     withdrawn: tuple[str, list[str]] | None = None  # an answer that the review sent back, and why
 
-    def noted(self, turn: Turn, say: Callable[..., str]) -> str:
+    def noted(self, turn: Turn, say: Callable[..., str], data: str = "") -> str:
         """The turn's request, with what code has read in it."""
-        notes = notes_on(turn.request, turn.at, self.toolbox) if self.is_reviewed else []
+        notes = notes_on(turn.request, turn.at, self.toolbox, data) if self.is_reviewed else []
         if notes and turn is self.turn:
             turn.why["notes"] = list(notes)
         return say("noted", turn.request, notes) if notes else turn.request

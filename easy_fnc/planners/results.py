@@ -38,9 +38,11 @@ def is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(row, dict) and row for row in value)
 
 
-def wrapped_table(value: Any) -> str | None:
+def wrapped_table(value: Any, least_rows: int = 3) -> str | None:
     """The key of the one table in an envelope, such as {"total": 3, "items": [...]}."""
-    keys = [key for key, item in value.items() if is_table(item) and item[2:]] if isinstance(value, dict) else []
+    if not isinstance(value, dict):
+        return None
+    keys = [key for key, item in value.items() if is_table(item) and len(item) >= least_rows]
     return keys[0] if len(keys) == 1 else None
 
 

@@ -31,9 +31,11 @@ class Day:
     @property
     def meaning(self) -> str:
         first, last = self.dates[0], self.dates[-1]
-        if self.is_period:
-            return f"{first:%Y-%m}" if len(self.dates) > 7 else f"{first} to {last}"
-        return str(first)
+        if not self.is_period:
+            return str(first)
+        if len(self.dates) <= 7:
+            return f"{first} to {last}"
+        return f"{first:%Y-%m}" if first.month == last.month else f"{first:%Y}"
 
 
 def as_date(value: object) -> date | None:
@@ -83,6 +85,9 @@ def _named(phrase: Phrase, text: str, today: date) -> Day | None:
         return _in_month(day, MONTHS.index(name) + 1, text, today)
     if not (meant := _parsed(phrase.meaning, today)):
         return None
+    if "year" in phrase.meaning:
+        year = (each for month in range(1, 13) for each in _month(date(meant.year, month, 1)))
+        return replace(day, dates=tuple(year), is_period=True)
     if re.search(r"\d|\w+ \w+ \w", day.words) or "day" in phrase.meaning:  # "in 2 weeks" is a day; "next week" is not
         return replace(day, dates=(meant,))
     week = tuple(meant + timedelta(step - meant.weekday()) for step in range(7))

@@ -43,7 +43,7 @@ class _Vocabulary:
     def learn(self, language: str, info: dict[str, Any]) -> None:
         named = {meaning: info.get(meaning, []) for meaning in (*WEEKDAYS, *MONTHS)}
         for meaning, spellings in (named | info.get("relative-type", {})).items():
-            if not re.search("second|minute|hour|year|century|decade", meaning):
+            if not re.search("second|minute|hour|century|decade", meaning):
                 for spelling in spellings:
                     self.phrases[" ".join(re.findall(r"\w+", fold(spelling)))].setdefault(language, meaning)
         for meaning, patterns in info.get("relative-type-regex", {}).items():

@@ -23,7 +23,8 @@ def account(turn: Turn, earlier: list[Turn], toolbox: Toolbox, say: Callable[...
     rows, made = Rows(step for each in (*earlier, turn) for step in each.steps if step.ok), turn.changes
     lines = [say("say_done", spoken(step.name, step.params, rows), _outcome(step)) for step in made[:_MOST_LISTED]]
     lines += [say("say_more", len(made) - _MOST_LISTED)] if made[_MOST_LISTED:] else []
-    if failed := next((step for step in reversed(turn.steps) if step.status == "failed" and step.identity), None):
+    failures = [step for step in reversed(turn.steps) if step.status == "failed" and step.identity]
+    if failed := max(failures, key=lambda step: step.effects, default=None):  # a change, before a lookup for it
         is_mended = any(step.ok and step.name == failed.name for step in turn.steps[turn.steps.index(failed) :])
         reason = shorten(" ".join((failed.error or "").split()).partition(": ")[2] or failed.error or "", _WIDEST)
         lines += [] if is_mended else [say("say_failed", spoken(failed.name, failed.params, rows), reason)]

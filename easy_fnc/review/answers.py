@@ -34,6 +34,7 @@ _CLAIM = re.compile(
     r"(?i)\b(?:I|we)(?:['’]ve| have| just| also| successfully| now)* (\w+)|\b(?:ha(?:s|ve)(?: now)? been|successfully) "
     r"(?:successfully )?(\w+)|\A\W*(?:and |also )?(\w+ed|sent|done)\b"
 )
+_STATE = re.compile(r"(?i)\bbeen\b|\bwe \w+ed\b")  # "we promised it for Friday" is the user's own doing
 _PROMISE = re.compile(r"(?i)\A\W*I(?:['’]ll| will|['’]m going to| am going to)(?: now| also)? (\w+)")
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "bought": "buy", "sold": "sell", "wrote": "write"}
 _CLAUSE = re.compile(r"[,;—]| - |\b(?:and|but|so)\b")
@@ -87,7 +88,7 @@ class AnswerReview:
                 continue
             for verb in (next(filter(None, match)).lower() for match in _CLAIM.findall(clause)):
                 if verb == "done" or verb in _IRREGULAR or verb.endswith("ed") or verb in ("set", "put"):
-                    yield from self._not_made(stem(_IRREGULAR.get(verb, verb)), clause, "been" in clause)
+                    yield from self._not_made(stem(_IRREGULAR.get(verb, verb)), clause, bool(_STATE.search(clause)))
 
     def _promised(self, sentence: str) -> list[str]:
         """Nothing runs after the answer, so a change that it announces is one that it makes up."""

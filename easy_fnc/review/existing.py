@@ -51,7 +51,7 @@ class Existing:
         for row in self._rows.all:
             same = [key for key in required if _is_much_the_same(row.fields.get(key, ...), params.get(key))]
             # Whatever it is called, a function that takes a row's contents and not its id can only make another.
-            has_its_name = any(params[key] == row.name for key in found & row.distinct & {*same})
+            has_its_name = any(params[key] == row.name for key in row.distinct & {*same})
             is_respelt = has_its_name and len(same) >= _TELLING_COPY and row.key not in (None, *params)
             if is_respelt or (creates(step.name) and len(same) == len(required)):
                 return row

@@ -314,7 +314,8 @@ def _kind_by_shape(place: _Place, value: Any) -> Kind:
     if _CLOCK.fullmatch(value):
         return "time"
     is_shaped = ADDRESS.fullmatch(value) or _PHONE.fullmatch(value) or _PATH.fullmatch(value)
-    if is_shaped or (is_locator(place.name) and len(value.split()) == 1):
+    is_a_name = not has_its_shape(place.name, value) and len(value.split()) < _WORDS_OF_PROSE
+    if is_shaped or is_a_name or (is_locator(place.name) and len(value.split()) == 1):
         return "address"
     return "number" if re.fullmatch(r"-?\d{1,15}(\.\d+)?", value) else "text"  # as a Decimal reads
 

@@ -19,8 +19,8 @@ class Picks:
         self._origins, self._rows, self._changes = origins, origins.found.rows, changes
 
     @cached_property
-    def _taken(self) -> set[str | None]:
-        return {row.id for step in self._changes for row in self._rows.touched_by(step.params)}
+    def _taken(self) -> set[str]:
+        return {_handle(row) for step in self._changes for row in self._rows.touched_by(step.params)}
 
     @cached_property
     def _clues(self) -> set[str]:
@@ -30,7 +30,7 @@ class Picks:
 
     def rival_of(self, value: Traced) -> tuple[Row, Row] | None:
         """The row, and another that fits the request no worse, in every result that holds the first."""
-        if (value.kind, value.origin) != ("identifier", "found") or value.is_by_rule:
+        if value.origin != "found" or value.is_by_rule or value.is_part:
             return None
         pairs = [(row, self._rival(row)) for row in self._rows.meant_by(value.parameter, value.value)]
         rivals = [(row, rival) for row, rival in pairs if rival]
@@ -39,8 +39,9 @@ class Picks:
     def _rival(self, row: Row) -> Row | None:
         table = [each for each in self._rows.all if each.source == row.source and _are_alike(each, row)]
         own, fits = self._fit(row), {each: self._fit(each) for each in table[:_MOST_COMPARED]}
-        rivals = (each for each, fit in fits.items() if fit > own or (fit == own and each.id not in self._taken))
-        return max((each for each in rivals if each.id != row.id), key=lambda each: len(fits[each]), default=None)
+        rivals = (each for each, fit in fits.items() if fit > own or (fit == own and _handle(each) not in self._taken))
+        others = (each for each in rivals if _handle(each) != _handle(row))
+        return max(others, key=lambda each: len(fits[each]), default=None)
 
     def _fit(self, row: Row) -> set[str]:
         """The words and days of the request that the row holds."""
@@ -48,6 +49,11 @@ class Picks:
         held, days = set(words(text)), self._origins.said.days
         on_days = {day.words for day in days if any(str(date) in text for date in day.dates)}
         return {clue for clue in self._clues if is_among(clue, held)} | on_days
+
+
+def _handle(row: Row) -> str:
+    """Many an application has no ids, and takes a row by its name."""
+    return row.id or row.name
 
 
 def _are_alike(row: Row, other: Row) -> bool:

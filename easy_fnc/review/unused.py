@@ -50,7 +50,7 @@ class Unused:
         if any(str(meant) in self._used.folded for meant in day.dates) or self._written.holds(day.words):
             return True
         if day.is_period:
-            return f"{day.dates[0]:%Y-%m}" in self._written.folded
+            return day.meaning[: len("YYYY-MM")] in self._written.folded
         return day.is_weekday and f"{day.dates[0]:%A}".lower() in self._written.words
 
     def words(self) -> list[str]:

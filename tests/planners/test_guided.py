@@ -152,10 +152,14 @@ def test_a_request_that_singles_out_no_row_reaches_every_row_that_fits(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "is_noted"), [("podcast-language", True), ("office-11", False), ("hives-chat", False)]
+    ("name", "is_looked_up"), [("podcast-language", True), ("domains-pick", True), ("office-11", False)]
 )
-def test_a_figure_from_memory_does_not_pass_for_a_finding(name, is_noted):
-    assert ask(name).answer.endswith("not from your data.") == is_noted
+def test_a_question_that_a_list_may_answer_is_not_taken_for_talk(name, is_looked_up):
+    assert bool(ask(name).steps) == is_looked_up
+
+
+def test_an_order_for_which_no_function_was_chosen_is_not_taken_for_talk():
+    assert ask("gallery-cannot").answer.startswith("I can't do that")
 
 
 @pytest.mark.parametrize("name", ["lettings-L9", "expenses-compute"])

@@ -67,6 +67,9 @@ def sheet_for(request, *changes):
         ("print(", 'boats[tern["name"]])', "[x for x in boats if"),
         ("print([x[", "2] for x in boats])", '"feet"'),
         ('notify("Ines", "These are in:"', ")", " +"),
+        ("print(max(boats, key=lambda x: x[", '"length"]))', '"feet"'),
+        ("print(max(boats, key=lambda x: ", 'boats[x]["feet"]))', 'x["'),
+        ("print(sum(", "feet for name, feet in boats))", 'x["'),
     ],
 )
 def test_the_model_writes_on_from_its_first_slip(before, rest, option):
@@ -108,11 +111,16 @@ def test_the_model_is_stopped_where_it_remarks_on_its_broken_code(code, is_past)
 
 
 @pytest.mark.parametrize(
-    ("request_", "given"), [("add Gull and put it in A", 'new["id"]'), ("add Gull, wren to A", '"b1"')]
+    ("request_", "given"), [("add Gull and put it in A", 'new["boat_id"]'), ("add Gull, wren to A", '"b1"')]
 )
 def test_a_new_things_id_is_taken_from_the_result(request_, given):
     program = 'add_boat(name="Gull")\nmove_boat(boat_id="b1", berth="A")'
     assert f"boat_id={given}," in with_the_new_id(sheet_for(request_, "add_boat", "move_boat"), program)
+
+
+def test_an_undeclared_result_is_taken_to_have_the_key_of_the_rows_in_view():
+    program = 'new = add_boat(name="Gull")\nmove_boat(boat_id=new["id"], berth="A")'
+    assert 'new["boat_id"]' in with_the_new_id(sheet_for("add Gull and put it in A", "add_boat", "move_boat"), program)
 
 
 def test_a_thing_is_not_made_again_to_get_at_its_id():
@@ -191,6 +199,26 @@ def test_the_instructions_may_answer_where_the_code_failed(instructions, reply, 
     assert answer(Sheet(model, TurnContext(box, turn, instructions=instructions)), None) == told
 
 
+@pytest.mark.parametrize(
+    ("asking", "reply", "is_noted"), [(0.8, "It is 31.", True), (0.1, "It is 31.", False), (0.8, "Long.", False)]
+)
+def test_a_figure_from_memory_does_not_pass_for_a_finding(asking, reply, is_noted):
+    box = Toolbox([list_boats])
+    turn = Turn("how long is tern?", intent=Intent(kind="chat", chances={"question": asking, "chat": 1 - asking}))
+    model = Agent(box, ScriptedBackend([reply])).planning.model
+    assert answer(Sheet(model, TurnContext(box, turn)), None).endswith("not from your data.") == is_noted
+
+
+@pytest.mark.parametrize(("field", "told"), [("id", "It is 2 (Tern)."), ("crew", "It is 2.")])
+def test_a_bare_number_is_named_only_if_it_was_printed_as_an_id(field, told):
+    def fleet() -> list[dict]:
+        return [{"id": 1, "name": "Wren", "crew": 5}, {"id": 2, "name": "Tern", "crew": 2}]
+
+    agent = Agent([fleet], ScriptedBackend([f'print([x["{field}"] for x in fleet() if x["crew"] < 3])', "Ok."]))
+    sheet = Sheet(agent.planning.model, TurnContext(Toolbox([fleet]), agent.ask("which are short of hands?")))
+    assert with_names(sheet, "It is 2.") == told
+
+
 def test_a_read_that_is_in_view_is_looked_past():
     sheet = sheet_for("move the longest", "move_boat")
     coming = sheet.peek('move_boat(max(list_boats(), key=lambda x: x["feet"])["boat_id"], "A")')
@@ -210,7 +238,14 @@ def test_the_rows_in_an_envelope_are_a_table():
     turn = Turn("move tern", runs=agent.ask("look").runs, intent=Intent(["move_boat"], kind="action"))
     sheet = Sheet(agent.planning.model, TurnContext(box, turn))
     assert look(sheet).program == 'tern = page["data"][1]'
-    assert first_slip(sheet, 'for x in page:\n    move_boat(x["boat_id"], "A")')[:2] == ("for x in page", ['["data"]'])
+    for before, rest in [
+        ("for x in page", ":\n    pass"),
+        ("len(page", ")"),
+        ("max(page", ", key=id)"),
+        ("page", "[1:]"),
+    ]:
+        assert first_slip(sheet, before + rest)[:2] == (before, ['["data"]'])
+    assert '"feet"' in first_slip(sheet, 'print([x["length"] for x in page["data"]])').options
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,11 @@ def test_what_the_data_bears_out_stands(answer):
     assert Nursery().agent(LOOK, answer).ask("tell me about the plants").answer == answer
 
 
+@pytest.mark.parametrize(("answer", "stands"), [("We retired the fern.", True), ("We have retired the fern.", False)])
+def test_what_the_user_did_earlier_is_no_claim(answer, stands):
+    assert (Nursery().agent(LOOK, answer).ask("which did we retire?").answer == answer) == stands
+
+
 def test_general_knowledge_needs_no_origin():
     assert Nursery().agent("It ended in 1945.").ask("When did the war end?").answer == "It ended in 1945."
 

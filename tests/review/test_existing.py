@@ -45,9 +45,28 @@ def test_filling_blanks_does_not_overwrite_unasked(request_, rows, doubt):
     ("request_", "program", "change", "is_doubted"),
     [
         ("ida's is 55 now", 'save_kite("Swallow", "Ida", "silk", 55)', save_kite, True),
+        ("swallow is 55 now", 'save_kite("Swallow", "Ida", "silk", 55)', save_kite, True),
         ("ida made Heron, silk, 40", 'save_kite("Heron", "Ida", "silk", 40)', save_kite, False),
         ("ida's is 55 now", 'set_price("Swallow", "Ida", 55)', set_price, False),
     ],
 )
 def test_a_row_is_not_made_again_whatever_the_function_is_called(request_, program, change, is_doubted):
     assert ("is there already" in doubts(request_, program, change)) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("request_", "names", "doubt"),
+    [
+        ("unpublish jon's", ["Comet"], 'I picked "Comet", but "Boxer" fits what you said as well.'),
+        ("unpublish jon's", ["Comet", "Boxer"], ""),
+        ("unpublish ida's", ["Swallow"], ""),
+    ],
+)
+def test_a_row_that_is_taken_by_its_name_may_have_a_rival_too(request_, names, doubt):
+    def kites() -> list[dict]:
+        return [{"title": kite["title"], "maker": kite["maker"]} for kite in list_kites()]
+
+    def unpublish(title: str) -> None: ...
+
+    model = Stubborn(["kites()", "\n".join(f'unpublish("{name}")' for name in names)], ["unpublish"], "")
+    assert " ".join(Agent([kites, unpublish], model, approve=lambda call: False).ask(request_).doubts) == doubt

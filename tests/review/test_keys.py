@@ -38,6 +38,16 @@ def test_a_name_is_no_phone_address_or_serial_number(function, shaped):
     assert not doubts_on(f"do {shaped}", f'{function}("{shaped}")')
 
 
+@pytest.mark.parametrize("function", ["send_sms", "invite", "block_card"])
+def test_nor_is_a_full_name(function):
+    assert "Mia Holt" in " ".join(doubts_on("do Mia Holt", f'{function}("Mia Holt")'))
+
+
+@pytest.mark.parametrize(("data", "notes"), [("due|2027-01-04", ["next year = 2027"]), ("size|4", [])])
+def test_a_day_is_read_where_only_the_data_has_days(data, notes):
+    assert notes_on("what is due next year", MONDAY, Toolbox([invite]), data) == notes
+
+
 @pytest.mark.parametrize(("word", "doubts"), [("Mia", ["I know of no locker Mia."]), ("north", [])])
 def test_a_word_that_was_just_refused_as_a_key_is_not_sent(word, doubts):
     assert doubts_on(f"open {word}", f'get_locker("{word}")', f'open_locker("{word}")') == doubts

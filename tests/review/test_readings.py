@@ -18,6 +18,7 @@ MONDAY = date(2026, 12, 7)
         ("put her on fri", "2026-12-11"),
         ("book it for tomorrow", "2026-12-08"),
         ("what did we use yesterday", "2026-12-06"),
+        ("all that ends this year", "2026-12-31"),
         ("in 3 days", "2026-12-10"),
         ("on 14 April", "2027-04-14"),
         ("trag mich für den Freitag ein", "2026-12-11"),

@@ -3,6 +3,7 @@
 import re
 
 from easy_fnc.backends import OnText
+from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.prompt import QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
@@ -76,7 +77,20 @@ def with_names(sheet: Sheet, text: str) -> str:
         name = "" if said.holds(code[0]) else rows.name_of("id", code[0])
         return code[0] if name.casefold() in text.casefold() else f"{code[0]} ({name})"
 
-    return re.sub(r"\b[^\W\d]+-?\d\w*", named, text)
+    return re.sub("|".join([r"\b[^\W\d]+-?\d\w*", *(rf"\b{each}\b" for each in _printed_ids(sheet))]), named, text)
+
+
+def _printed_ids(sheet: Sheet) -> list[int]:
+    """Bare numbers are ids only if the code took them from rows as such."""
+    code = "\n".join(run.written for run in sheet.looks[-2:])
+    is_of_ids = any(f"[{to_json(row.key)}] for " in code for row in sheet.origins.found.rows.all)
+    return [
+        each
+        for items in sheet.worked_out
+        if is_of_ids and isinstance(items, list)
+        for each in items
+        if type(each) is int
+    ]
 
 
 def told_by_code(sheet: Sheet) -> Draft:

@@ -61,8 +61,10 @@ def choose(sheet: Sheet) -> Intent:
         steps = _steps(sheet, QUESTION, 0)  # it takes many a question for an order
     elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
         return _refusal(undone[0], intent)
-    may_be_talk = not changes and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
-    if may_be_talk and (steps[0].chance < _LIKELY or _probed(sheet, "knowledge") > _PROBABLE):
+    # A list is soon read, and from memory a question about the user's data gets a false answer.
+    is_listed = kind == QUESTION and steps[0].tool in sheet.lists and steps[0].chance > _LIKELY
+    may_be_talk = not (changes or is_listed) and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
+    if may_be_talk and (steps[0].chance < _LIKELY or _probed(sheet, "knowledge", _TELLING) > _PROBABLE):
         return intent
     if not (changes or sheet.lists or sheet.situation.must_call) and all(_is_irrelevant(sheet, s) for s in steps):
         is_talk = _probed(sheet, "knowledge") > _PROBABLE
@@ -76,6 +78,8 @@ def choose(sheet: Sheet) -> Intent:
                 intent.guesses[step.tool.name] = step.aim
             elif step.tool.effects and step.is_unasked:
                 intent.guesses[step.tool.name] = ""
+    if not (intent.changes or intent.reads) and acting > _SURE and not sheet.situation.must_call:
+        return _refusal(steps[0], intent)
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent

@@ -1,6 +1,5 @@
 """Look: code runs the reads that the request needs, so that the model writes with the data in view."""
 
-import re
 from collections.abc import Iterator
 
 from easy_fnc.json_data.schemas import choices, fields, item_schema, kinds
@@ -10,6 +9,7 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
+from easy_fnc.planners.guided.prompt import aims
 from easy_fnc.planners.guided.refusals import key_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
@@ -86,8 +86,8 @@ def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
 
 def _is_still_sought(sheet: Sheet) -> bool:
     """Whether a read was little better than a guess, and no result speaks of what it was meant to show."""
-    steps = re.findall(r"(?m)^To \S+ (.+), call (\S+)$", sheet.intent.goal)
-    sought = [set(stems(aim)) for aim, name in steps if sheet.intent.chances.get(name, 1) < _UNSURE]
+    guessed = (aim for name, aim in aims(sheet.intent).items() if sheet.intent.chances.get(name, 1) < _UNSURE)
+    sought = [set(stems(aim.partition(" ")[2])) for aim in guessed if " " in aim]
     return any(aim.isdisjoint(stems(sheet.data())) for aim in sought)
 
 

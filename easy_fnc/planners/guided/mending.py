@@ -12,6 +12,7 @@ from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.prompt import aims
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
@@ -74,6 +75,19 @@ def _after(node: ast.expr, options: list[str]) -> _Found:
     return (node.end_lineno or 0, node.end_col_offset or 0), options, ""
 
 
+def _gone_through(node: ast.AST) -> tuple[str, ast.expr] | None:
+    """What a loop, a slice or a function such as max goes through, after its name for one item, if it has one."""
+    match node:
+        case ast.For(target, items) | ast.comprehension(target, items):
+            return ast.unparse(target), items
+        case ast.Call(ast.Name("max" | "min" | "sorted" | "len"), [items], keywords):
+            keys = [each.value for each in keywords if isinstance(each.value, ast.Lambda)]
+            return "".join(argument.arg for key in keys for argument in key.args.args), items
+        case ast.Subscript(items, ast.Slice()):
+            return "", items
+    return None
+
+
 class _View:
     """What the names of a program stand for."""
 
@@ -86,41 +100,54 @@ class _View:
         self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
         self.columns = {name: list(self.found[name]) for name in self.records}
         self.assigned = {ast.unparse(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
-        for node in nodes:
-            if isinstance(node, ast.For | ast.comprehension) and (table := self._table(node.iter)):
-                self.columns.setdefault(ast.unparse(node.target), []).extend({key: 0 for row in table for key in row})
+        for item, items in filter(None, map(_gone_through, nodes)):
+            if item and (table := self._table(items)):
+                self.columns.setdefault(item, []).extend({key: 0 for row in table for key in row})
 
     def _table(self, items: ast.expr) -> list[dict[str, Any]]:
+        if rows := self.sheet.tables.get(ast.unparse(items).replace("'", '"')):
+            return [] if ast.unparse(items) in self.assigned else rows
         source = self.assigned.get(ast.unparse(items), items)
         called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
         results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
 
     def _envelope_key(self, items: ast.expr) -> str | None:
-        return wrapped_table(jsonable(self.sheet.values.get(ast.unparse(items))))
+        return wrapped_table(jsonable(self.sheet.values.get(ast.unparse(items))), least_rows=1)
 
     def slips(self, node: ast.AST) -> Iterator[_Found]:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
             yield _at(node, ["[x", "sum(x", "max", "min"])
+        if through := _gone_through(node):
+            yield from self._of_items(through[1])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
             if tool := self.tools.get(name.id):
                 yield from self._of_call(node, tool)
             elif name.id not in self.known and not name.id[0].isupper():
                 offered = self.sheet.toolbox if self.sheet.intent.changes else self.sheet.readers
                 yield _at(name, [identifier(tool.name) for tool in offered])
-        elif isinstance(node, ast.For | ast.comprehension):
-            if isinstance(node.iter, ast.Name) and node.iter.id not in self.known:
-                yield _at(node.iter, self.lists)
-            elif key := self._envelope_key(node.iter):
-                yield _after(node.iter, [f"[{to_json(key)}]"])
+        elif isinstance(node, ast.ListComp | ast.GeneratorExp) and self._unpacks_a_row(node.generators[0]):
+            yield _at(node.elt, ['x["'])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
             yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len"])]
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
         elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists and self._is_text(node.slice):
             yield _at(node, [f"[x for x in {ast.unparse(node.value)} if"])  # it takes a table for a mapping
+        elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists:
+            yield from [_at(node, [f'{row}["'])] if (row := ast.unparse(node.slice)) in self.columns else []
+
+    def _of_items(self, items: ast.expr) -> Iterator[_Found]:
+        """It takes an envelope for the table inside, and would count or go through its keys."""
+        if isinstance(items, ast.Name) and items.id not in self.known:
+            yield _at(items, self.lists)
+        elif key := self._envelope_key(items):
+            yield _after(items, [f"[{to_json(key)}]"])
+
+    def _unpacks_a_row(self, loop: ast.comprehension) -> bool:
+        return isinstance(loop.target, ast.Tuple) and bool(self._table(loop.iter))
 
     def _is_text(self, key: ast.expr) -> bool:
         match key:
@@ -164,13 +191,8 @@ class _View:
 
     def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
         """Where it set out to raise a figure and writes less than there is, it has written the difference."""
-        aim = re.search(rf"To (\w+).*, call {identifier(tool.name)}$", self.sheet.intent.goal, re.MULTILINE)
-        if (
-            not aim
-            or stem(aim[1]) not in _RAISING
-            or stem(aim[1]) in stems(tool.name)
-            or type(value) not in (int, float)
-        ):
+        verb = stem(aims(self.sheet.intent).get(identifier(tool.name), "").partition(" ")[0])
+        if verb not in _RAISING or verb in stems(tool.name) or type(value) not in (int, float):
             return []
         figures = ((name, *field) for name in self.records for field in self.found[name].items())
         return [
@@ -220,9 +242,10 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
             continue
         for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
             is_of_it = is_identifier(given[1]) and noun_of(given[1]) in maker.name.lower()
-            is_guess = not re.search(rf"\b(?:{name}|x)\b", given[2])
+            is_guess = given[2] == f'{name}["id"]' or not re.search(rf"\b(?:{name}|x)\b", given[2])
             if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
-                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={name}{_path_to_id(maker)}")])
+                path = _path_to_id(sheet, maker, given[1])
+                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={name}{path}")])
     return program
 
 
@@ -233,7 +256,9 @@ def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
     return sheet.origins.said.holds(value) or any(is_among(word, held) for word in others)
 
 
-def _path_to_id(maker: Tool) -> str:
+def _path_to_id(sheet: Sheet, maker: Tool, parameter: str) -> str:
+    """Where the result's fields are not declared, it is most likely a row like those in view."""
     if kinds(maker.returns) and "object" not in kinds(maker.returns):
         return ""
-    return f"[{to_json(next(filter(is_identifier, fields(maker.returns)), 'id'))}]"
+    usual = parameter if any(row.key == parameter for row in sheet.origins.found.rows.all) else "id"
+    return f"[{to_json(next(filter(is_identifier, fields(maker.returns)), usual))}]"

@@ -42,7 +42,7 @@ def messages_for(
         functions, instructions = [], ""
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
         before = [instructions, now and say("time", now), f"\n{data}\n" if data and turn is situation.turn else ""]
-        request = situation.noted(turn, say)
+        request = situation.noted(turn, say, data if turn is situation.turn else "")
         request = say("in_words", request, bool(turn.runs)) if is_for_words and turn is situation.turn else request
         told = defuse([request, functions, "\n".join(filter(None, before))])
         messages.append(message("user", _request(template, *told)))
@@ -60,6 +60,11 @@ def head(intent: Intent) -> str:
     """The lines that hold the choice."""
     kind = intent.kind if intent.kind in (QUESTION, TALK) else CHANGE
     return f"Kind: {kind}\n{defuse(intent.goal)}".strip()
+
+
+def aims(intent: Intent) -> dict[str, str]:
+    """What the model said that each chosen function is for."""
+    return {name: aim for aim, name in re.findall(r"(?m)^To (.+), call (\S+)$", intent.goal)}
 
 
 def _shown_by(turn: Turn) -> Intent:
