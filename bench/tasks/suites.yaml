@@ -18,6 +18,9 @@ pursuits:
   tuned_on: true
 callings:
   about: "Three more: a conference in SQLite, an alterations shop of dataclasses, and a domain registrar's client"
+  tuned_on: true
+layouts:
+  about: "Results as mappings by name, plain tuples, nested records and a printed report; half its tasks are of the kinds of `shapes`"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
