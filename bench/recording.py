@@ -18,6 +18,7 @@ _RECORDED = [
     "community",
     "pursuits",
     "callings",
+    "layouts",
     "household",
     "shapes",
     "reported",

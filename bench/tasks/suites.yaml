@@ -21,7 +21,7 @@ callings:
   tuned_on: true
 layouts:
   about: "Results as mappings by name, plain tuples, nested records and a printed report; half its tasks are of the kinds of `shapes`"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -42,7 +42,10 @@ class Row:
     @property
     def name(self) -> str:
         """What a person would call it."""
-        texts = {k: v for k, v in self.fields.items() if isinstance(v, str) and v.strip() and not is_locator(k)}
+        inner = {f"{k} name": v.get("name") for k, v in self.fields.items() if isinstance(v, dict)}
+        texts = {
+            k: v for k, v in (self.fields | inner).items() if isinstance(v, str) and v.strip() and not is_locator(k)
+        }
         named = (key for word in _NAMING for key in sorted(texts, key=len) if split_name(key)[-1:] == [word])
         others = [key for key, text in texts.items() if text[0].isalpha() and key not in (*_NOT_NAMING, self.key)]
         others.sort(key=lambda key: may_be_a_key(key, texts[key]) + (key not in self.distinct))
@@ -96,11 +99,35 @@ def labels_for(items: Iterable[dict[str, Any]], results: Iterable[Any], with_fig
     return labels
 
 
+def key_column(value: Any) -> str:
+    """For a mapping whose values are records of one kind: the name for a column of its keys."""
+    records = list(value.values()) if isinstance(value, dict) else []
+    if not records[1:] or not all(
+        isinstance(each, dict) and each and each.keys() == records[0].keys() for each in records
+    ):
+        return ""
+    column = "id" if all(key.isdecimal() or may_be_a_key("", key) for key in value) else "name"
+    return "key" if column in records[0] else column
+
+
+def _with_fields(rows: list[Any]) -> list[Any]:
+    """A database gives its rows as tuples, with the id first if there is one."""
+    if not (rows and all(isinstance(row, list) and row[1:] and len(row) == len(rows[0]) for row in rows)):
+        return rows
+    firsts = [row[0] for row in rows if type(row[0]) is int or may_be_a_key("", row[0])]
+    if len(set(firsts)) < len(rows) or not any(isinstance(value, str) for value in rows[0][1:]):
+        return rows
+    return [{f"column_{at}" if at else "id": value for at, value in enumerate(row)} for row in rows]
+
+
 def _rows(value: Any, source: str, distinct: frozenset[str] = frozenset()) -> Iterator[Row]:
-    if isinstance(value, dict) and value:
+    if column := key_column(value):
+        yield from _rows([{column: key} | record for key, record in value.items()], source)
+    elif isinstance(value, dict) and value:
         yield Row(value, source, distinct)
         yield from (row for item in value.values() for row in _rows(item, source))
     elif isinstance(value, list):
+        value = _with_fields(value)
         distinct = _distinct_fields([item for item in value if isinstance(item, dict)])
         yield from (row for item in value for row in _rows(item, source, distinct))
 

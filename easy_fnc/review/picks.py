@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from easy_fnc.json_data.values import leaves, to_text
+from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.rows import Row
 from easy_fnc.readings.text import is_among, telling_words, words
@@ -23,6 +23,11 @@ class Picks:
         return {_handle(row) for step in self._changes for row in self._rows.touched_by(step.params)}
 
     @cached_property
+    def _given(self) -> set[str]:
+        given = (each for step in self._changes for each in jsonable(step.params).items())
+        return {f"{name}={to_text(value)}" for name, value in given if not self._rows.is_key(name)}
+
+    @cached_property
     def _clues(self) -> set[str]:
         requests = self._origins.said.lately
         verbs = {verb for step in self._changes for verb in split_name(step.name)[:1]}
@@ -32,20 +37,25 @@ class Picks:
         """The row, and another that fits the request no worse, in every result that holds the first."""
         if value.origin != "found" or value.is_by_rule or value.is_part:
             return None
-        pairs = [(row, self._rival(row)) for row in self._rows.meant_by(value.parameter, value.value)]
+        by_id = value.kind == "identifier"
+        pairs = [
+            (row, self._rival(row, self._given if by_id else set()))
+            for row in self._rows.meant_by(value.parameter, value.value)
+        ]
         rivals = [(row, rival) for row, rival in pairs if rival]
         return rivals[0] if rivals and len(rivals) == len(pairs) else None
 
-    def _rival(self, row: Row) -> Row | None:
+    def _rival(self, row: Row, beside: set[str]) -> Row | None:
         table = [each for each in self._rows.all if each.source == row.source and _are_alike(each, row)]
-        own, fits = self._fit(row), {each: self._fit(each) for each in table[:_MOST_COMPARED]}
+        own, fits = self._fit(row, beside), {each: self._fit(each, beside) for each in table[:_MOST_COMPARED]}
         rivals = (each for each, fit in fits.items() if fit > own or (fit == own and _handle(each) not in self._taken))
         others = (each for each in rivals if _handle(each) != _handle(row))
         return max(others, key=lambda each: len(fits[each]), default=None)
 
-    def _fit(self, row: Row) -> set[str]:
-        """The words and days of the request that the row holds."""
-        text = " ".join(to_text(leaf).removesuffix(".0") for leaf in leaves(row.fields))
+    def _fit(self, row: Row, beside: set[str]) -> set[str]:
+        """The words and days of the request that the row holds, other than as the new value of a change."""
+        kept = [field for key, field in row.fields.items() if f"{key}={to_text(field)}" not in beside]
+        text = " ".join(to_text(leaf).removesuffix(".0") for leaf in leaves(kept))
         held, days = set(words(text)), self._origins.said.days
         on_days = {day.words for day in days if any(str(date) in text for date in day.dates)}
         return {clue for clue in self._clues if is_among(clue, held)} | on_days

@@ -158,6 +158,12 @@ def test_a_question_that_a_list_may_answer_is_not_taken_for_talk(name, is_looked
     assert bool(ask(name).steps) == is_looked_up
 
 
+@pytest.mark.parametrize(("name", "told"), [("florist-both", "Sol"), ("stables-both", "Yusuf")])
+def test_a_question_beside_a_change_is_answered_and_the_change_is_not_foretold(name, told):
+    answer = ask(name, approve=lambda _: True).answer
+    assert (told in answer, "will be" in answer) == (True, False)
+
+
 def test_an_order_for_which_no_function_was_chosen_is_not_taken_for_talk():
     assert ask("gallery-cannot").answer.startswith("I can't do that")
 

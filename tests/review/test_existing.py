@@ -70,3 +70,7 @@ def test_a_row_that_is_taken_by_its_name_may_have_a_rival_too(request_, names, d
 
     model = Stubborn(["kites()", "\n".join(f'unpublish("{name}")' for name in names)], ["unpublish"], "")
     assert " ".join(Agent([kites, unpublish], model, approve=lambda call: False).ask(request_).doubts) == doubt
+
+
+def test_a_row_does_not_fit_by_having_the_new_value_already():
+    assert 'I picked "Comet"' in doubts("petra gets the best one", 'lend(2, "Petra")', lend)

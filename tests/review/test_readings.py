@@ -67,3 +67,8 @@ def test_the_libraries_load_only_when_a_function_needs_them():
 )
 def test_a_currency_stands_only_if_it_was_spoken_of(text, known, kept):
     assert without_other_currencies(text, known) == kept
+
+
+@pytest.mark.parametrize(("known", "told"), [("Bucknell audio", "It is 5."), ("a few bucks", "It is $5.")])
+def test_only_a_whole_word_speaks_of_a_currency(known, told):
+    assert without_other_currencies("It is $5.", known) == told

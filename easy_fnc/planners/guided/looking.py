@@ -1,6 +1,7 @@
 """Look: code runs the reads that the request needs, so that the model writes with the data in view."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from easy_fnc.json_data.schemas import choices, fields, item_schema, kinds
 from easy_fnc.json_data.values import jsonable, to_text
@@ -121,10 +122,13 @@ def _named_rows(sheet: Sheet, takers: list[Tool]) -> Draft | None:
         word for word in telling_words(sheet.request)[:20] if word.isalpha() and word[2:] and not is_among(word, own)
     ]
     codes = [figure.words.lower() for figure in figures_in(sheet.request) if figure.code]
+    given = {
+        name for tool in takers if tool.effects and _ids_of(tool) for name in tool.required if not is_identifier(name)
+    }
     for table, rows in sorted(sheet.tables.items()):
         if not 1 < len(rows) <= _MOST_SEARCHED:
             continue
-        texts = [set(words(" ".join(v for v in row.values() if isinstance(v, str) and not as_date(v)))) for row in rows]
+        texts = [_words_in(row, beside=given) for row in rows]
         by_id = [(code, [at for at, row in enumerate(rows) if (Row(row).id or "").lower() == code]) for code in codes]
         for word, places in [*by_id, *((w, [at for at, text in enumerate(texts) if is_among(w, text)]) for w in said)]:
             if len(places) == 1 and (row := f"{table}[{places[0]}]") not in lines.values():
@@ -132,6 +136,13 @@ def _named_rows(sheet: Sheet, takers: list[Tool]) -> Draft | None:
                 lines.setdefault(name if is_free(sheet, name) else f"row_{'_'.join(words(word))}", row)
     program = "\n".join(f"{name} = {row}" for name, row in list(lines.items())[:4] if name not in taken)
     return Draft(sheet.compiled(program), program=program) if program else None
+
+
+def _words_in(row: dict[str, Any], beside: set[str]) -> set[str]:
+    """Without the fields that a change will set: a row is not meant because it has the new value already."""
+    kept = (field for key, field in row.items() if key not in beside or field == Row(row).name)
+    inner = (value for field in kept for value in (field.values() if isinstance(field, dict) else [field]))
+    return set(words(" ".join(v for v in inner if isinstance(v, str) and not as_date(v))))
 
 
 def _wider(sheet: Sheet, empty: Step) -> Iterator[Draft | None]:

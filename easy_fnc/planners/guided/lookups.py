@@ -1,5 +1,6 @@
 """The reads that the model's own code calls for. It guesses at a result that it has not seen, so they come first."""
 
+import re
 from itertools import count
 from keyword import iskeyword
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from easy_fnc.json_data.schemas import fields
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan.expressions import FUNCTIONS
+from easy_fnc.plan.rows import key_column
 from easy_fnc.plan.spelling import call_text, identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.mending import mended
@@ -50,6 +52,14 @@ def needed(sheet: Sheet, program: str, depth: int = 0) -> Draft | None:
     unasked -= {t.parameter for t in traced if t.kind == "day" and len(t.value) < _DAY}
     kept = {k: v for k, v in coming.params.items() if k in tool.required or not (k in unasked or v is None)}
     return read(sheet, tool, kept)
+
+
+def as_a_table(sheet: Sheet, program: str) -> Draft | None:
+    """Where the program goes through a mapping of records as through a list of them: a plan that makes it one."""
+    for item, name in re.findall(r"\bfor (\w+) in (\w+)(?![\w.(\[])", program):
+        if re.search(rf"\b{item}\[", program) and (column := key_column(jsonable(sheet.values.get(name)))):
+            return sheet.own_plan(f'{name} = [{{"{column}": k}} | x for k, x in {name}.items()]')
+    return None
 
 
 def _is_another_key(sheet: Sheet, traced: Traced) -> bool:

@@ -35,10 +35,13 @@ class Slip(NamedTuple):
 
 def mended(sheet: Sheet, oracle: Oracle, opening: str, start: str, go_on: Callable[[str], str]) -> str:
     """What `go_on` writes from the start. It ignores an error that lists the real names, so they are ranked."""
-    program = go_on(start)
+    program, seen = go_on(start), set[str]()
     for _ in range(_MOST_MENDS):
         if not (slip := first_slip(sheet, program)) or not slip.options:
             break
+        if (line := slip.before.rpartition("\n")[2].strip()) in seen and line:
+            break  # it only nests the same slip deeper
+        seen.add(line)
         text = slip.before.rstrip(" [=")  # as a token may begin with these
         options = [slip.before[len(text) :] + option for option in slip.options]
         # A closing quote shares its token with what follows it, so the model writes that itself.
@@ -120,6 +123,8 @@ class _View:
             yield from self._of_statement(node)
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
             yield _at(node, ["[x", "sum(x", "max", "min"])
+        if isinstance(node, ast.If) and self._is_never_empty(node.test):
+            yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
         if through := _gone_through(node):
             yield from self._of_items(through[1])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
@@ -145,6 +150,13 @@ class _View:
             yield _at(items, self.lists)
         elif key := self._envelope_key(items):
             yield _after(items, [f"[{to_json(key)}]"])
+
+    def _is_never_empty(self, test: ast.expr) -> bool:
+        match test:
+            case ast.Subscript(ast.Name(), ast.Constant(str(field))):
+                column = [row.get(field) for rows in self.sheet.tables.values() if field in rows[0] for row in rows]
+                return bool(column[1:]) and all(isinstance(value, str) and value for value in column)
+        return False
 
     def _unpacks_a_row(self, loop: ast.comprehension) -> bool:
         return isinstance(loop.target, ast.Tuple) and bool(self._table(loop.iter))
@@ -215,7 +227,9 @@ class _View:
             is_column = any(key.value in row for row in self._table(value)) or not self._table(value)
             yield _at(value, ["sum(x", "len", "max", "min", "next"]) if is_column else _after(value, _ENDS)
         elif is_field and kind and not kind & {"object", "array"}:
-            yield _after(value, _ENDS)
+            # It takes a printed report for a mapping, and has the figure in view.
+            told = re.findall(rf"(?im)\b{re.escape(str(key.value))}\W+?(-?\d+(?:\.\d+)?)", str(self.found.get(holder)))
+            yield _at(value, told) if len(told) == 1 else _after(value, _ENDS)
 
     def _kinds(self, value: ast.expr) -> set[str]:
         """What a variable holds or a call gives, as far as that is known."""

@@ -17,7 +17,7 @@ from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.readings.text import words
 from easy_fnc.records.conversation import Intent
-from easy_fnc.review.answers import is_typed
+from easy_fnc.review.answers import is_typed, sentences
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -64,7 +64,8 @@ class GuidedPlanner:
             situation.report("Writing the change")
             is_afresh = bool(sheet.attempts) and not situation.rejected and choose_again(sheet)
             return _change(sheet, Writer(sheet, sheet.seeing) if is_afresh else _writer(sheet))
-        if is_made and not (turn.intent.reads and "?" in turn.request):
+        has_a_question = "?" in turn.request and (turn.intent.reads or (sheet.tables and sentences(turn.request)[1:]))
+        if is_made and not has_a_question:
             return told_by_code(sheet)
         situation.report("Working it out")
         return _working_out(sheet) or Draft()
@@ -102,7 +103,12 @@ def _writer(sheet: Sheet) -> Writer:
 def _change(sheet: Sheet, writer: Writer) -> Draft:
     intent, draft = sheet.intent, writer.program()
     written = [call.name for call in sheet.changes(draft.calls)]
-    if calls_in(draft.calls) and not written and sheet.peek(draft.program) and len(sheet.looks) < MOST_LOOKS:
+    is_by_code = bool(draft.calls) and not draft.written
+    if (
+        not written
+        and (is_by_code or (calls_in(draft.calls) and sheet.peek(draft.program)))
+        and len(sheet.looks) < MOST_LOOKS
+    ):
         return draft
     for doubted in (run for run in sheet.attempts[-1:] if run.is_doubted):
         before = [call.name for call in sheet.changes(doubted.calls)]

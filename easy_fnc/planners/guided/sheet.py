@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
@@ -38,6 +39,12 @@ class Coming:
     params: dict[str, Any]
     literals: dict[str, Any]  # those that the model wrote out
     is_one_of_many: bool
+
+
+def _reshapes(later: Run, read: Run) -> bool:
+    return bool(
+        read.steps and read.outputs and later.ok and not later.steps and later.outputs.keys() == read.outputs.keys()
+    )
 
 
 class Sheet:
@@ -128,6 +135,7 @@ class Sheet:
             looks = [
                 run for run in looks[:-1] if not any(is_table(jsonable(v)) for v in run.outputs.values()) and run.steps
             ] + looks[-1:]
+        looks = [run for run, after in zip_longest(looks, looks[1:]) if not (after and _reshapes(after, run))]
         parts = [part for turn in history for part in self._recalled(turn, is_last=turn is history[-1])]
         parts[:0] = filter(None, [self.situation.recap(self.say)])
         parts += [self._shown(run, self.situation.result_chars // 2) for run in looks]

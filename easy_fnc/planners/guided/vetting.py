@@ -10,7 +10,7 @@ from easy_fnc.planners.guided.prompt import example_data
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.money import without_other_currencies
-from easy_fnc.readings.text import is_among, language_of, telling_words, words
+from easy_fnc.readings.text import is_among, language_of, stems, telling_words, words
 from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
 from easy_fnc.toolbox.formats import tool_text
 
@@ -21,7 +21,7 @@ def vetted(sheet: Sheet, text: str) -> str:
     """The part that stands; none, if what is left would mislead."""
     seen = words("\n".join([sheet.data(is_for_words=True), sheet.request, sheet.situation.instructions]))
     told = [each for each in sentences(text) if not _is_of_the_plan(sheet, each)]
-    told[1:] = [each for each in told[1:] if not _is_a_remark(each, seen)]
+    told[1:] = [each for each in told[1:] if not (_is_a_remark(each, seen) or _retells_a_change(sheet, each))]
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
     text = without_other_currencies("".join(told).strip(), "\n".join(known))
     faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name, _affirms_nothing
@@ -33,6 +33,11 @@ def _is_of_the_plan(sheet: Sheet, sentence: str) -> bool:
     names = [re.escape(identifier(name)) for name in sheet.toolbox.names]
     code = "|".join(rf"\b{name}\(" if name.isalpha() and name.islower() else rf"\b{name}\b" for name in names)
     return bool(re.search(code, sentence) or (sheet.attempts and is_a_promise(sentence)))
+
+
+def _retells_a_change(sheet: Sheet, sentence: str) -> bool:
+    """Code has just told of it, and the model may put it in the future."""
+    return any(set(stems(step.name)[1:] or stems(step.name)) <= set(stems(sentence)) for step in sheet.turn.changes)
 
 
 def _is_a_remark(sentence: str, seen: list[str]) -> bool:
@@ -83,4 +88,5 @@ def _affirms_nothing(sheet: Sheet, text: str) -> bool:
     if sheet.worked_out != [[]]:
         return False
     names = (word for row in sheet.origins.found.rows.all for word in telling_words(row.name))
-    return not AnswerReview.says_it_is_not_done(text) and set(words(text)).isdisjoint(names)
+    news = set(words(text)) - set(words(sheet.request))
+    return not AnswerReview.says_it_is_not_done(text) and news.isdisjoint(names)

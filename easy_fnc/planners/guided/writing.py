@@ -8,7 +8,7 @@ from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.ending import Ending, parsed
-from easy_fnc.planners.guided.lookups import MOST_LOOKS, needed, supply
+from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
 from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import CONDITIONAL, CORRECTION
@@ -80,6 +80,8 @@ class Writer:
         sheet, slip = self.sheet, first_slip(self.sheet, program)
         may_look = not sheet.situation.is_blind and len(sheet.looks) < MOST_LOOKS
         if slip and may_look and (look := supply(sheet, slip.noun) if slip.noun else None):
+            return look
+        if may_look and (look := as_a_table(sheet, program)):
             return look
         program = with_the_new_id(sheet, program)
         if look := needed(sheet, program):

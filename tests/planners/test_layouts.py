@@ -1,0 +1,88 @@
+"""Results that are no plain list of records: mappings, tuples, nested records and printed reports."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
+from easy_fnc.plan.rows import Rows
+from easy_fnc.planners import TurnContext
+from easy_fnc.planners.guided.looking import look
+from easy_fnc.planners.guided.lookups import as_a_table
+from easy_fnc.planners.guided.mending import first_slip, mended
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.guided.vetting import vetted
+from easy_fnc.records.conversation import Intent
+
+HENS = {"Dot": {"coop": "north", "eggs": 4}, "Peg": {"coop": "south", "eggs": 0}}
+CRATES = [
+    {"crate_id": 5, "buyer": {"name": "Ada Lund", "town": "Ely"}, "van": "Kim", "sent": "no"},
+    {"crate_id": 6, "buyer": {"name": "Bo Marr", "town": "Diss"}, "van": None, "sent": "yes"},
+]
+
+
+def set_van(crate_id: int, van: str) -> None: ...
+
+
+def sheet_with(result, request="go", *programs):
+    def list_crates():
+        return result
+
+    box = Toolbox([list_crates, set_van])
+    agent = Agent(box, ScriptedBackend(["found = list_crates()", *programs, "Ok."]))
+    turn = Turn(request, runs=agent.ask("look").runs, intent=Intent(["set_van"], kind="action"))
+    return Sheet(agent.planning.model, TurnContext(box, turn))
+
+
+@pytest.mark.parametrize(
+    ("result", "named"),
+    [
+        (HENS, [(None, "Dot"), (None, "Peg")]),
+        ({"7": {"title": "Oats"}, "9": {"title": "Grit"}}, [("7", "Oats"), ("9", "Grit")]),
+        ([(7, "Oats", 2), (9, "Grit", 2)], [("7", "Oats"), ("9", "Grit")]),
+        (CRATES[:1], [("5", "Ada Lund"), (None, "Ada Lund")]),
+        ([[1, 2], [3, 4]], []),
+    ],
+)
+def test_their_rows_have_ids_and_names(result, named):
+    assert [(row.id, row.name) for row in Rows([result]).all] == named
+
+
+def test_a_mapping_becomes_a_table_only_where_the_code_takes_it_for_one():
+    assert not as_a_table(sheet_with(HENS), 'print([hen for hen in found if found[hen]["eggs"]])')
+    reshaping = as_a_table(sheet_with(HENS), 'print([x["eggs"] for x in found])').program
+    sheet = sheet_with(HENS, "go", reshaping)
+    assert sheet.tables["found"][1] == {"name": "Peg", "coop": "south", "eggs": 0}
+    assert sheet.data().count("south") == 1
+
+
+def test_a_row_is_singled_out_by_a_nested_field_and_not_by_the_value_that_is_to_be_set():
+    assert look(sheet_with(CRATES, "kim takes the diss one")).program == "bo_marr = found[1]"
+
+
+def test_a_figure_of_a_printed_report_is_written_out():
+    slip = first_slip(sheet_with("oats: 12 sacks\ngrit: 3 sacks"), 'if found["grit"] < 5:\n    pass')
+    assert slip[:2] == ("if ", ["3"])
+
+
+def test_a_word_such_as_no_is_not_tested_for_its_truth():
+    sheet = sheet_with(CRATES)
+    assert first_slip(sheet, 'for x in found:\n    if x["sent"]:\n        pass').options == [" ==", " !="]
+    assert not first_slip(sheet, 'for x in found:\n    if x["van"]:\n        pass')
+
+
+def test_a_slip_that_comes_again_is_not_mended_again():
+    starts, oracle = [], SimpleNamespace(best=lambda text, options: ":")
+
+    def go_on(start):
+        starts.append(start)
+        indent = "    " * (len(starts) - 1)
+        return f'{start}\n{indent}if found["hay"]:\n{indent}    pass'
+
+    mended(sheet_with("no stock"), oracle, "", "", go_on)
+    assert len(starts) == 2
+
+
+def test_where_no_row_matched_the_requests_own_words_bear_out_no_yes():
+    sheet = sheet_with(CRATES, "did ada pay", 'print([x for x in found if x["van"] == "Lee"])')
+    assert vetted(sheet, "Yes, Ada did pay.") == ""
