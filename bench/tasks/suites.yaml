@@ -22,6 +22,9 @@ callings:
 layouts:
   about: "Results as mappings by name, plain tuples, nested records and a printed report; half its tasks are of the kinds of `shapes`"
   tuned_on: true
+errands:
+  about: "Three more: a bakery's round in SQLite, an asset register in pydantic, and the client of a campsite's bookings"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
