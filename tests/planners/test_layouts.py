@@ -60,9 +60,10 @@ def test_a_row_is_singled_out_by_a_nested_field_and_not_by_the_value_that_is_to_
     assert look(sheet_with(CRATES, "kim takes the diss one")).program == "bo_marr = found[1]"
 
 
-def test_a_figure_of_a_printed_report_is_written_out():
-    slip = first_slip(sheet_with("oats: 12 sacks\ngrit: 3 sacks"), 'if found["grit"] < 5:\n    pass')
-    assert slip[:2] == ("if ", ["3"])
+@pytest.mark.parametrize(("grit", "figure"), [("3 sacks", "3"), ("2.5", "2.5"), ("1,200", ""), ("2027-01-04", "")])
+def test_a_plain_figure_of_a_printed_report_is_written_out(grit, figure):
+    slip = first_slip(sheet_with(f"oats: 12 sacks\ngrit: {grit}"), 'if found["grit"] < 5:\n    pass')
+    assert (slip.options[0] if slip.before == "if " else "") == figure
 
 
 def test_a_word_such_as_no_is_not_tested_for_its_truth():

@@ -23,6 +23,7 @@ from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of,
 
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
+_FIGURE = r"(-?\d+(?:\.\d+)?)(?![,.:/-]?\d)"  # not the start of 1,200 or of a date
 _RAISING = frozenset({"increas", "rais"})  # stems of the model's own verbs
 _KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
 
@@ -228,7 +229,7 @@ class _View:
             yield _at(value, ["sum(x", "len", "max", "min", "next"]) if is_column else _after(value, _ENDS)
         elif is_field and kind and not kind & {"object", "array"}:
             # It takes a printed report for a mapping, and has the figure in view.
-            told = re.findall(rf"(?im)\b{re.escape(str(key.value))}\W+?(-?\d+(?:\.\d+)?)", str(self.found.get(holder)))
+            told = re.findall(rf"(?i)\b{re.escape(str(key.value))}[ :=]+{_FIGURE}", str(self.found.get(holder)))
             yield _at(value, told) if len(told) == 1 else _after(value, _ENDS)
 
     def _kinds(self, value: ast.expr) -> set[str]:
