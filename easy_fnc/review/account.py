@@ -54,8 +54,8 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
 
 def _traced(value: Any, turn: Turn) -> Any:
     """A result that was merely printed is still about the arguments of its read."""
-    reads = (step for step in turn.steps if step.ok and not step.effects)
-    return next((_about(step) for step in reads if jsonable(step.result) == jsonable(value)), value)
+    reads, printed = (step for step in turn.steps if step.ok and not step.effects), jsonable(value)
+    return next((_about(step) for step in reads if jsonable(step.result) == printed), value)
 
 
 def _about(step: Step) -> Any:

@@ -45,8 +45,7 @@ class Existing:
     def _original(self, step: Step, values: list[Traced]) -> Row | None:
         """The row that a new record is over again, where the user did not spell it all out."""
         required, params = self._toolbox[step.name].required, jsonable(step.params)
-        found = {value.parameter for value in values if value.origin == "found"}
-        if len(required) < 2 or any(map(is_identifier, required)) or not found:
+        if len(required) < 2 or any(map(is_identifier, required)) or all(v.origin != "found" for v in values):
             return None
         for row in self._rows.all:
             same = [key for key in required if _is_much_the_same(row.fields.get(key, ...), params.get(key))]

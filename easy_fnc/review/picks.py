@@ -37,11 +37,8 @@ class Picks:
         """The row, and another that fits the request no worse, in every result that holds the first."""
         if value.origin != "found" or value.is_by_rule or value.is_part:
             return None
-        by_id = value.kind == "identifier"
-        pairs = [
-            (row, self._rival(row, self._given if by_id else set()))
-            for row in self._rows.meant_by(value.parameter, value.value)
-        ]
+        beside = self._given if value.kind == "identifier" else set()
+        pairs = [(row, self._rival(row, beside)) for row in self._rows.meant_by(value.parameter, value.value)]
         rivals = [(row, rival) for row, rival in pairs if rival]
         return rivals[0] if rivals and len(rivals) == len(pairs) else None
 

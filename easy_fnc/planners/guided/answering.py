@@ -82,15 +82,10 @@ def with_names(sheet: Sheet, text: str) -> str:
 
 def _printed_ids(sheet: Sheet) -> list[int]:
     """Bare numbers are ids only if the code took them from rows as such."""
+    numbers = [each for items in sheet.worked_out if isinstance(items, list) for each in items if type(each) is int]
+    keys = {row.key for row in sheet.origins.found.rows.all} if numbers else set()
     code = "\n".join(run.written for run in sheet.looks[-2:])
-    is_of_ids = any(f"[{to_json(row.key)}] for " in code for row in sheet.origins.found.rows.all)
-    return [
-        each
-        for items in sheet.worked_out
-        if is_of_ids and isinstance(items, list)
-        for each in items
-        if type(each) is int
-    ]
+    return numbers if any(f"[{to_json(key)}] for " in code for key in keys) else []
 
 
 def told_by_code(sheet: Sheet) -> Draft:

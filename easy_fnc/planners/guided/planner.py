@@ -103,12 +103,9 @@ def _writer(sheet: Sheet) -> Writer:
 def _change(sheet: Sheet, writer: Writer) -> Draft:
     intent, draft = sheet.intent, writer.program()
     written = [call.name for call in sheet.changes(draft.calls)]
-    is_by_code = bool(draft.calls) and not draft.written
-    if (
-        not written
-        and (is_by_code or (calls_in(draft.calls) and sheet.peek(draft.program)))
-        and len(sheet.looks) < MOST_LOOKS
-    ):
+    may_be_a_look = draft.calls and not written and len(sheet.looks) < MOST_LOOKS
+    is_by_code = not draft.written
+    if may_be_a_look and (is_by_code or (calls_in(draft.calls) and sheet.peek(draft.program))):
         return draft
     for doubted in (run for run in sheet.attempts[-1:] if run.is_doubted):
         before = [call.name for call in sheet.changes(doubted.calls)]

@@ -41,8 +41,9 @@ def messages_for(
         messages += [message("user", asked), message("assistant", _reply_of(taught, situation.toolbox))]
         functions, instructions = [], ""
     for turn, now in zip(turns, times_to_tell(turns), strict=True):
-        before = [instructions, now and say("time", now), f"\n{data}\n" if data and turn is situation.turn else ""]
-        request = situation.noted(turn, say, data if turn is situation.turn else "")
+        in_view = data if turn is situation.turn else ""
+        before = [instructions, now and say("time", now), in_view and f"\n{in_view}\n"]
+        request = situation.noted(turn, say, in_view)
         request = say("in_words", request, bool(turn.runs)) if is_for_words and turn is situation.turn else request
         told = defuse([request, functions, "\n".join(filter(None, before))])
         messages.append(message("user", _request(template, *told)))
