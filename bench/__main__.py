@@ -79,7 +79,7 @@ def compare(tasks: list[Task], only: list[str]) -> None:
     peers.install()
     name, url = model().info.name, find_ollama(DownloadDialog())
     for peer in (peer for peer in peers.NAMES if peer in only):
-        with peers.attempts(peer, url, peers.model_for_peers(url, name)) as attempt:
+        with peers.model_for_peers(url, name) as theirs, peers.attempts(peer, url, theirs) as attempt:
             runs[peer] = run(f"{peer} {name} {version_of(*HERE.glob('peers/*.py'))}", tasks, attempt)
     print(*report.table(runs), sep="\n")
     (OUT / "chart.svg").write_text(report.chart(runs), encoding="utf-8")

@@ -19,6 +19,7 @@ _RECORDED = [
     "pursuits",
     "callings",
     "layouts",
+    "errands",
     "household",
     "shapes",
     "reported",

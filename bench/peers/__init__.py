@@ -12,6 +12,7 @@ import ollama
 from easy_fnc.evaluation import Outcome, Task
 
 NAMES = ("ollama", "pydantic-ai", "smolagents")
+_MODEL = "bench-peers"
 _HERE = Path(__file__).parent
 _ENVIRONMENT = _HERE.parents[1] / ".venv-peers"
 
@@ -22,11 +23,16 @@ def install() -> None:
     subprocess.run([_ENVIRONMENT / "bin/pip", "install", "-q", "-r", _HERE / "requirements.txt"], check=True)
 
 
-def model_for_peers(url: str, starter: str) -> str:
+@contextmanager
+def model_for_peers(url: str, starter: str) -> Iterator[str]:
     """The starter with easy_fnc's sampling options. Its chat template holds the tool format that it was trained on."""
     options = {"temperature": 0, "repeat_penalty": 1.0, "num_ctx": 8192}
-    ollama.Client(url, trust_env=False).create("bench-peers", from_=starter, parameters=options)
-    return "bench-peers"
+    client = ollama.Client(url, trust_env=False)
+    client.create(_MODEL, from_=starter, parameters=options)
+    try:
+        yield _MODEL
+    finally:
+        client.delete(_MODEL)  # a later chat might take it for the user's own model
 
 
 @contextmanager

@@ -24,7 +24,7 @@ layouts:
   tuned_on: true
 errands:
   about: "Three more: a bakery's round in SQLite, an asset register in pydantic, and the client of a campsite's bookings"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -15,7 +15,7 @@ from easy_fnc.plan.expressions import expression
 from easy_fnc.readings.days import as_date, days_in
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, numbers_in
 from easy_fnc.readings.notes import take_days, units_in
-from easy_fnc.readings.text import stem, stems, telling_words
+from easy_fnc.readings.text import stem, stems, telling_words, words
 from easy_fnc.readings.units import converted
 from easy_fnc.records.conversation import Turn
 from easy_fnc.review.evidence import Text
@@ -84,11 +84,17 @@ class AnswerReview:
     def _claimed(self, sentence: str) -> Iterator[str]:
         """The changes that it reports, and that were not made."""
         for clause in _CLAUSE.split(sentence):
-            if _DENIAL.search(clause) or clause.rstrip().endswith("?"):
+            if _DENIAL.search(clause) or clause.rstrip().endswith("?") or self._is_a_field(clause):
                 continue
             for verb in (next(filter(None, match)).lower() for match in _CLAIM.findall(clause)):
                 if verb == "done" or verb in _IRREGULAR or verb.endswith("ed") or verb in ("set", "put"):
                     yield from self._not_made(stem(_IRREGULAR.get(verb, verb)), clause, bool(_STATE.search(clause)))
+
+    def _is_a_field(self, clause: str) -> bool:
+        """Such as "paused: yes", which tells of a row."""
+        label, colon, _ = clause.partition(":")
+        keys = {key for row in self._origins.found.rows.all for key in row.fields} if colon else ()
+        return any(words(label) == split_name(key) for key in keys)
 
     def _promised(self, sentence: str) -> list[str]:
         """Nothing runs after the answer, so a change that it announces is one that it makes up."""

@@ -1,6 +1,5 @@
 """The doubts about the changes that a plan is about to make."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,17 +20,11 @@ from easy_fnc.review.evidence import Text
 from easy_fnc.review.existing import Existing, plain
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.review.picks import Picks
+from easy_fnc.review.prose import Prose
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
 
-_PLACEHOLDER = re.compile(
-    r"\[[^\W\d][\w '’/-]{1,40}\](?!\()|<[^\W\d][\w '’-]{2,40}>|\{[^\W\d][^{}:\n]{0,40}\}"
-    r"|\$\w+\$|\bX{3,}\b|\bTBD\b|_{3,}"
-)
-_RAW_RECORD = re.compile(r"\{'[^'\n]+': ")  # as Python prints a dict, which no reader and no JSON parser wants
-_PROMISE = re.compile(r"(?i)\b(?:here(?:'s| is| are)|as follows|the following|below|attached|summary|list of)\b|:\s*\Z")
 _MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
 
@@ -143,13 +136,8 @@ class ChangeReview:
         elif value.origin == "nowhere":
             yield Doubt(self.say("doubt_part" if value.is_part else "doubt_value", noun, shown), step)
         elif value.origin == "worded":
-            gaps = (gap for gap in _PLACEHOLDER.findall(value.value) if not self._stands(gap))
-            if gap := next(gaps, ""):
-                yield Doubt(self.say("doubt_placeholder", noun, gap), step)
-            elif any(not self._stands(start) for start in _RAW_RECORD.findall(value.value)):
-                yield Doubt(self.say("doubt_raw", noun), step)
-            elif _PROMISE.search(value.value) and not any(map(self._holds_facts, beside)):
-                yield Doubt(self.say("doubt_no_facts", noun), step)
+            faults = Prose(self.turn.request, self.origins, self.toolbox, self.say).faults(value, beside)
+            yield from (Doubt(text, step) for text in faults)
 
     def _of_repeats(self, changes: list[Step], values: list[Traced]) -> Iterator[Doubt]:
         """The very same change more than once, where no number of the request is left to say how often."""
@@ -160,17 +148,6 @@ class ChangeReview:
             count = times.pop(step.identity, 1)
             if count not in counts and all(made.identity != step.identity for made in self.turn.changes):
                 yield Doubt(self.say("doubt_repeat", in_words(step.name), count), step)
-
-    def _stands(self, text: str) -> bool:
-        return text.lower() in self.origins.said.folded or text.lower() in self.origins.found.folded
-
-    def _holds_facts(self, value: Traced) -> bool:
-        if value.origin != "worded":
-            return value.is_part or (value.origin == "found" and value.kind == "text" and " " in value.value)
-        asked = set(words(f"{self.turn.request} {' '.join(map(tool_text, self.toolbox))}"))
-        if _PROMISE.search(value.value.partition(":")[0]) and telling_words(value.value.partition(":")[2]):
-            return True
-        return any(word in self.origins.found.words and word not in asked for word in telling_words(value.value))
 
     def _wrong_day(self, value: Traced, day: Day) -> str:
         written = as_date(value.value)

@@ -10,9 +10,10 @@ from typing import Any, Literal
 from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, without_null
 from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Call
-from easy_fnc.plan.rows import Row
+from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.readings.days import ISO_DAY, as_date
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, same, spelt
+from easy_fnc.readings.listings import records_in
 from easy_fnc.readings.text import ADDRESS, fold, is_among, stems, telling_words, words
 from easy_fnc.readings.units import CENTS, converted, unit_of
 from easy_fnc.records.conversation import Conversation, Turn, outputs_of
@@ -63,6 +64,11 @@ class Origins:
         quotes = [earlier.answer for earlier in conversation.turns if conversation.quotes_results and not earlier.asked]
         self.said = Said(self._turns, instructions)
         self.found = Found(self._turns, quotes)
+
+    @cached_property
+    def listed(self) -> Rows:
+        """The things that the instructions list."""
+        return Rows([records_in(self.said.parts[0])])
 
     @cached_property
     def _recipes(self) -> Recipes:
@@ -187,11 +193,14 @@ class Origins:
         keys = (value for step in failed for name, value in step.params.items() if is_locator(name))
         return not any(map(str.isdecimal, text)) and text in keys
 
-    def _is_its_own(self, place: _Place, text: str) -> bool:
+    def _is_its_own(self, place: _Place, value: str | float) -> bool:
         """Whether all that a change would give a row is what it has already, as a model does for want of a value."""
         ids = {name: value for name, value in place.params.items() if self.found.rows.is_key(name)}
         is_all = place.tool.effects and place.params.keys() - ids.keys() == {place.name} and not is_prose(place.name)
-        return is_all and any(text in row.fields.values() for row in self.found.rows.touched_by(ids))
+        is_whole = place.params.get(place.name) == value  # and no part of a calculation
+        rows = [row.fields for row in self.found.rows.touched_by(ids)] if is_all and is_whole else []
+        # A figure from another field may well be meant, as when all that is owed gets paid.
+        return any(value in row.values() if isinstance(value, str) else row.get(place.name) == value for row in rows)
 
     @staticmethod
     def _is_respaced(text: str, source: Text) -> bool:
@@ -240,7 +249,7 @@ class Origins:
             if size in figure.values:  # taken without its unit
                 instead = f"{spelt(round(reading, 4))} {unit}".strip()
                 return replace(traced, words=f"{figure.digits}{figure.unit}", instead=instead)
-        if size in self.found.amounts and not self._is_another_rows(place, size):
+        if size in self.found.amounts and not (self._is_another_rows(place, size) or self._is_its_own(place, value)):
             return replace(traced, origin="found")
         if size in self.said.spelt_out:
             return replace(traced, origin="said", words=self.said.spelt_out[size])
@@ -287,8 +296,10 @@ class Origins:
         for day in self.said.days:
             if any(str(meant).startswith(text) for meant in day.dates):
                 return replace(traced, origin="said", words=day.words)
-        if text in self.said.folded or text in self.found.folded:
-            return replace(traced, origin="said" if text in self.said.folded else "found")
+        if text in self.said.folded:
+            return replace(traced, origin="said")
+        if text in self.found.folded and (creates(place.tool.name) or not self._is_its_own(place, traced.value)):
+            return replace(traced, origin="found")
         is_default = str(self.said.today).startswith(text) and place.name not in place.tool.required
         return replace(traced, origin="offered" if is_default else "nowhere")
 

@@ -1,12 +1,13 @@
 """Whether a row that the model picked by eye is the one that the user's words single out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan import Step
-from easy_fnc.plan.rows import Row
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.plan.rows import Row, Rows
+from easy_fnc.readings.text import fold, is_among, telling_words, words
+from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.toolbox.names import split_name
 
@@ -20,7 +21,8 @@ class Picks:
 
     @cached_property
     def _taken(self) -> set[str]:
-        return {_handle(row) for step in self._changes for row in self._rows.touched_by(step.params)}
+        sources = self._rows, self._origins.listed
+        return {_handle(row) for rows in sources for step in self._changes for row in rows.touched_by(step.params)}
 
     @cached_property
     def _given(self) -> set[str]:
@@ -35,27 +37,45 @@ class Picks:
 
     def rival_of(self, value: Traced) -> tuple[Row, Row] | None:
         """The row, and another that fits the request no worse, in every result that holds the first."""
-        if value.origin != "found" or value.is_by_rule or value.is_part:
+        if value.origin not in ("said", "found") or value.is_by_rule or value.is_part:
             return None
+        if value.origin == "said":
+            rows, picked = self._origins.listed, self._only_listed(value.parameter, value.value)
+        else:
+            rows, picked = self._rows, self._rows.meant_by(value.parameter, value.value)
         beside = self._given if value.kind == "identifier" else set()
-        pairs = [(row, self._rival(row, beside)) for row in self._rows.meant_by(value.parameter, value.value)]
-        rivals = [(row, rival) for row, rival in pairs if rival]
-        return rivals[0] if rivals and len(rivals) == len(pairs) else None
+        rivals = [(row, others[0]) for row in picked if (others := self._rivals(row, rows, beside))]
+        return rivals[0] if rivals and len(rivals) == len(picked) else None
 
-    def _rival(self, row: Row, beside: set[str]) -> Row | None:
-        table = [each for each in self._rows.all if each.source == row.source and _are_alike(each, row)]
+    def fitting_better(self, parameter: str, value: object) -> list[str]:
+        """Where the value is a thing that the instructions list: the others that hold most of the request's words."""
+        picked = [self._fit(row) for row in self._only_listed(parameter, value)]
+        fits = {row: self._fit(row) for row in self._origins.listed.all[: _MOST_COMPARED * bool(picked)]}
+        better = {row: len(fit) for row, fit in fits.items() if all(fit > own for own in picked)}
+        return list(dict.fromkeys(_handle(row) for row, size in better.items() if size == max(better.values())))
+
+    def _only_listed(self, parameter: str, value: object) -> list[Row]:
+        """The things of the instructions that it stands for, unless the user has named it too."""
+        rows = self._origins.listed.meant_by(parameter, value)
+        return [] if not rows or Text(self._origins.said.parts[1:]).holds(to_text(value)) else rows
+
+    def _rivals(self, row: Row, rows: Rows, beside: set[str]) -> list[Row]:
+        """The best first."""
+        table = [each for each in rows.all if each.source == row.source and _are_alike(each, row)]
         own, fits = self._fit(row, beside), {each: self._fit(each, beside) for each in table[:_MOST_COMPARED]}
         rivals = (each for each, fit in fits.items() if fit > own or (fit == own and _handle(each) not in self._taken))
-        others = (each for each in rivals if _handle(each) != _handle(row))
-        return max(others, key=lambda each: len(fits[each]), default=None)
+        return sorted((each for each in rivals if _handle(each) != _handle(row)), key=lambda each: -len(fits[each]))
 
-    def _fit(self, row: Row, beside: set[str]) -> set[str]:
+    def _fit(self, row: Row, beside: Collection[str] = ()) -> set[str]:
         """The words and days of the request that the row holds, other than as the new value of a change."""
         kept = [field for key, field in row.fields.items() if f"{key}={to_text(field)}" not in beside]
-        text = " ".join(to_text(leaf).removesuffix(".0") for leaf in leaves(kept))
-        held, days = set(words(text)), self._origins.said.days
+        texts = [to_text(leaf).removesuffix(".0") for leaf in leaves(kept)]
+        text, days = " ".join(texts), self._origins.said.days
+        held, whole = set(words(text)), {fold(each) for each in texts if each.isalpha()}
         on_days = {day.words for day in days if any(str(date) in text for date in day.dates)}
-        return {clue for clue in self._clues if is_among(clue, held)} | on_days
+        # A thing whose kind is "lamp" fits that word better than one that is called "lamp battery".
+        as_a_field = {f"={clue}" for clue in self._clues if clue.isalpha() and is_among(clue, whole)}
+        return {clue for clue in self._clues if is_among(clue, held)} | on_days | as_a_field
 
 
 def _handle(row: Row) -> str:

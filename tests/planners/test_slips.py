@@ -268,3 +268,17 @@ def test_other_lists_are_searched_for_the_requests_words_and_shown_only_if_they_
     sheet = Sheet(model, TurnContext(box, turn))
     assert [step.name for step in turn.steps] == ["list_tides", "list_crew"]
     assert [name for name in ("Spring", "Petra") if name in sheet.data()] == in_view
+
+
+def test_a_question_whose_brackets_do_not_match_is_begun_again():
+    slip = first_slip(sheet_for("which are long?"), 'print([b["name"] for b in [x for x in boats if x["feet"] > 30])')
+    assert (slip.before, "[x" in slip.options) == ("print(", True)
+
+
+@pytest.mark.parametrize(("request_", "lines"), [("move tern to A and let them know", 2), ("move tern to A", 1)])
+def test_a_chosen_message_stays_while_words_of_the_request_are_left(request_, lines):
+    sheet, written = sheet_for(request_, "move_boat"), ['move_boat("b2", "A")', 'send_note("All set.")']
+    sheet.intent.possible = ["move_boat", "send_note"]
+    ending = Ending(sheet)
+    assert ending.trimmed("\n".join(written)) == "\n".join(written[:lines])
+    assert ("send_note" in ending.unfounded) == (lines == 2)

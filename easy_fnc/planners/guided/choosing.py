@@ -42,6 +42,12 @@ class _Step:
         """Whether the function does what the aim's verb says. For what none does, the model names a near one."""
         return bool(self.tool and self.verb in stems(tool_text(self.tool)))
 
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether the aim is what the function says of itself. The model may have a name of its own in mind for it."""
+        aimed = telling_stems(self.aim)
+        return bool(self.tool and self.is_apt and len(aimed) > 1 and aimed <= _about(self.tool))
+
 
 def choose(sheet: Sheet) -> Intent:
     found = sheet.blind.chances("Kind:", [f" {kind}" for kind in (CHANGE, QUESTION, TALK)])
@@ -57,6 +63,9 @@ def choose(sheet: Sheet) -> Intent:
     changes = [step for step in steps if step.tool and step.tool.effects]
     # What no function does shows as a guess, or as a mere look at the things concerned.
     undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
+    asked = telling_stems(sheet.request)
+    if kind != QUESTION and steps[0] in undone and not any(s.tool and _about(s.tool) & asked for s in changes):
+        changes = []  # at a loss, it works through the other functions
     if kind != QUESTION and undone and not changes and acting < _SURE:
         steps = _steps(sheet, QUESTION, 0)  # it takes many a question for an order
     elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
@@ -202,6 +211,7 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Ora
     chances = {name: chance / left for name, chance in found.items() if name in options}
     (name, chance), *others = chances.items()
     apt = [(each, p) for each, p in chances.items() if p > _THINKABLE and _Step(aim, options[each], 0).is_apt]
+    apt = apt or [(each, p) for each, p in chances.items() if _Step(aim, options[each], 0).is_spelt_out]
     if apt and apt[0][0] != name and not (options[name] and reads(aim)):
         (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
     rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]

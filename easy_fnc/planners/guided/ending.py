@@ -12,7 +12,7 @@ from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.notes import notes_on
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import in_words
+from easy_fnc.toolbox.names import in_words, is_message
 
 _STATEMENT = re.compile(r"(?:for|if|import|from)\b|[\w, ]+ [-+]?= |[\w.]+[(\[]|[\[#]")
 _GOES_ON = re.compile(r"\s|\Z|else\b|elif\b")
@@ -25,6 +25,7 @@ class Ending:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.tools = sheet, function_names(sheet.toolbox)
         self._checked, self._is_past = 0, False
+        self.unfounded: set[str] = set()  # the changes that were kept all the same
 
     def is_past(self, text: str) -> bool:
         """While it is being written: whether its latest line already lies beyond the end."""
@@ -57,6 +58,10 @@ class Ending:
         name = line.partition("(")[0]
         return any(chosen.startswith(name) for chosen in self._chosen)
 
+    def _is_a_chosen_message(self, tool: Tool) -> bool:
+        """It is in the model's own words, so it may deal with words of the request and use none of them."""
+        return tool.name in self.sheet.intent.possible and any(map(is_message, tool.required))
+
     @property
     def _chosen(self) -> list[str]:
         intent = self.sheet.turn.intent
@@ -72,6 +77,9 @@ class Ending:
                 continue
             used = {word for word in left if is_among(word, self._vocabulary(code, calls))}
             is_series = all(tool.name in self._chosen for tool in calls)
+            if seen and not (used or is_series) and len(left) > 1 and all(map(self._is_a_chosen_message, calls)):
+                self.unfounded |= {tool.name for tool in calls}
+                used = left
             if seen and (key in seen or not (used or is_series)):
                 return _tidy(lines[:end]), True, left
             left, end = left - used, statement.end_lineno or end

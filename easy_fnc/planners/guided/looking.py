@@ -54,13 +54,14 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
                 intent.goal = "\n".join(line for line in lines if not line.endswith(f" {identifier(tool.name)}"))
         elif not sheet.tables or sheet.has_named_rows:
             yield read_as_written(sheet, tool)
-    yield from _after_a_guess(sheet, [tool for tool in sheet.lists if tool not in (*feeders, *chosen)])
+    if is_unseen := not _is_listed(sheet, takers):
+        yield from _after_a_guess(sheet, [tool for tool in sheet.lists if tool not in (*feeders, *chosen)])
     if not (sheet.turn.runs or any(turn.runs for turn in sheet.situation.history[-1:])):
         is_said = any(
             figure.code or (figure.words.isdecimal() and figure.words[2:]) for figure in figures_in(sheet.request)
         )
         yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
-    yield from _search(sheet, takers)
+    yield from _search(sheet, takers) if is_unseen else ()
     yield _named_rows(sheet, takers)
 
 
@@ -83,6 +84,12 @@ def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
     for tool in unread:
         sheet.intent.searched.append(tool.name)
         yield read(sheet, tool, {})
+
+
+def _is_listed(sheet: Sheet, takers: list[Tool]) -> bool:
+    """Whether the instructions list things by the very fields that these functions take."""
+    taken = set(stems(" ".join(name for tool in takers for name in tool.properties)))
+    return any(taken & set(stems(" ".join(row.fields))) for row in sheet.origins.listed.all)
 
 
 def _is_still_sought(sheet: Sheet) -> bool:

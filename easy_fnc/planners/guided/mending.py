@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from easy_fnc.json_data.schemas import fields, kinds
+from easy_fnc.json_data.schemas import Schema, fields, kinds
 from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.expressions import FUNCTIONS
@@ -18,11 +18,13 @@ from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
 from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
 from easy_fnc.review.ingredients import passes_over_a_match
+from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
 
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
+_FROM_ROWS = ["[x", "sum(x", "max", "min"]
 _FIGURE = r"(-?\d+(?:\.\d+)?)(?![,.:/-]?\d)"  # not the start of 1,200 or of a date
 _RAISING = frozenset({"increas", "rais"})  # stems of the model's own verbs
 _KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
@@ -58,8 +60,10 @@ def first_slip(sheet: Sheet, program: str) -> Slip | None:
     except SyntaxError as error:
         # It nests quotes in an f-string. With the data in view, it can as well write the text out.
         before = "\n".join(lines[: error.lineno])
-        text = re.search(r"""(?<=[=(])f["']""", before.rpartition("\n")[2])
-        return Slip(before[: len(before) - len(text.string) + text.start()], ['"']) if text else None
+        if text := re.search(r"""(?<=[=(])f["']""", before.rpartition("\n")[2]):
+            return Slip(before[: len(before) - len(text.string) + text.start()], ['"'])
+        # Or it loses count of its brackets, and would then answer by eye.
+        return Slip("print(", _FROM_ROWS) if " for " in before and sheet.tables and not sheet.intent.changes else None
     view = _View(sheet, nodes)
     for (line, column), options, noun in sorted(slip for node in nodes for slip in view.slips(node)):
         before = "\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()])
@@ -92,11 +96,15 @@ def _gone_through(node: ast.AST) -> tuple[str, ast.expr] | None:
     return None
 
 
+def _is_one_for_a_list(value: Any, schema: Schema) -> bool:
+    return isinstance(value, str) and bool(value) and "," not in value and kinds(schema) - {"null"} == {"array"}
+
+
 class _View:
     """What the names of a program stand for."""
 
     def __init__(self, sheet: Sheet, nodes: list[ast.AST]) -> None:
-        self.sheet, self.tools = sheet, function_names(sheet.toolbox)
+        self.sheet, self.tools, self.picks = sheet, function_names(sheet.toolbox), Picks(sheet.origins, ())
         own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.known = {*own, *sheet.values, *_KNOWN}
@@ -123,7 +131,7 @@ class _View:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
-            yield _at(node, ["[x", "sum(x", "max", "min"])
+            yield _at(node, _FROM_ROWS)
         if isinstance(node, ast.If) and self._is_never_empty(node.test):
             yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
         if through := _gone_through(node):
@@ -197,10 +205,14 @@ class _View:
                 )
             elif isinstance(value, ast.Name) and value.id not in self.known:
                 yield _at(value, ['"', *self.found])
+            elif isinstance(value, ast.Constant) and _is_one_for_a_list(value.value, schemas.get(name or "", {})):
+                yield _at(value, [to_json([value.value])])  # after a bare bracket, it writes an ellipsis
             elif is_message(name or "") and isinstance(value, ast.Constant) and str(value.value).strip().endswith(":"):
                 yield _after(value, [" +"])
             elif isinstance(value, ast.Constant) and (sums := self._sums(tool, name or "", value.value)):
                 yield _at(value, sums)
+            elif isinstance(value, ast.Constant) and (better := self.picks.fitting_better(name or "", value.value)):
+                yield _at(value, list(map(to_json, better)))  # from a long list, it takes one of the first
 
     def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
         """Where it set out to raise a figure and writes less than there is, it has written the difference."""

@@ -1,6 +1,7 @@
 """The two things that the model is asked: which of these comes next, and what to write here."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from easy_fnc.backends import Completion, Message
@@ -44,7 +45,9 @@ class Oracle:
         return next(iter(self.chances(text, options) if options[1:] else options))
 
     def _spread(self, text: str, start: str, options: list[str], chance: float, found: dict[str, float]) -> None:
-        ranked = {token: math.exp(logprob) for token, logprob in self.write(text + start, (), 1).first_tokens.items()}
+        ranked = defaultdict[str, float](float)
+        for token, logprob in self.write(text + start, (), 1).first_tokens.items():
+            ranked[_as_spelt(start, token, options)] += math.exp(logprob)
         groups = {
             token: [option for option in options if _agree(start + token, option)]
             for token in ranked
@@ -62,6 +65,14 @@ class Oracle:
             else:
                 for option in group:
                     found[option] += chance * ranked[token] / len(group)
+
+
+def _as_spelt(start: str, token: str, options: list[str]) -> str:
+    """With an option's capitals, as the model is apt to write `GetTime` as it would any function."""
+    if any(_agree(start + token, option) for option in options):
+        return token
+    parts = (option[len(start) :][: len(token)] for option in options)
+    return next((part for part in parts if part.lower() == token), token)
 
 
 def _agree(written: str, option: str) -> bool:

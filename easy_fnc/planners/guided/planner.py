@@ -15,9 +15,10 @@ from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import blamed, key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.readings.text import words
+from easy_fnc.readings.text import telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.answers import is_typed, sentences
+from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox.names import in_words, noun_of
 
 _FEW_WORDS = 4
@@ -154,7 +155,12 @@ def _asking(sheet: Sheet, draft: Draft) -> Draft:
         tool = sheet.toolbox[call.name]
         traced = sheet.origins.trace(tool, written_out(call))
         traced = [t for t in traced if tool.effects or t.kind in ("identifier", "address")]
-        missing = [t.parameter for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
-        if missing := [noun_of(name) for name in dict.fromkeys(missing) if name in tool.required]:
+        made_up = [t for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
+        if missing := list(dict.fromkeys(_asked_as(t) for t in made_up if t.parameter in tool.required)):
             return Draft(text=sheet.say("guided_question", in_words(tool.name), missing), asks=True, is_by_code=True)
     return draft
+
+
+def _asked_as(value: Traced) -> str:
+    """A parameter such as `until` is no noun."""
+    return noun if telling_words(noun := noun_of(value.parameter)) else value.kind

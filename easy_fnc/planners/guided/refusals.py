@@ -1,8 +1,6 @@
 """What can be learnt from a call that its function has refused."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from easy_fnc.json_data.schemas import kinds
 from easy_fnc.json_data.values import to_text
@@ -54,7 +52,8 @@ def narrowed(sheet: Sheet) -> Draft | None:
     if not (failed := sheet.refused) or sheet.turn.runs[-1].steps[1:]:
         return None
     given = [value for value in failed.params.values() if isinstance(value, str)]
-    meant = [record for record in _records(sheet) if given and all(value in record.values() for value in given)]
+    records = (row.fields for rows in (sheet.origins.found.rows, sheet.origins.listed) for row in rows.all)
+    meant = [record for record in records if given and all(value in record.values() for value in given)]
     for name, schema in sheet.toolbox[failed.name].properties.items():
         values = list(dict.fromkeys(record[name] for record in meant if isinstance(record.get(name), str)))
         if not values[1:] or name in failed.params:
@@ -64,10 +63,3 @@ def narrowed(sheet: Sheet) -> Draft | None:
         params = failed.params | {name: said if "array" in kinds(schema) else said[0]}
         return sheet.own_plan(call_text(identifier(failed.name), params))
     return None
-
-
-def _records(sheet: Sheet) -> Iterator[dict[str, Any]]:
-    """The rows that were found, and the items of a list in the instructions that have lines of `field: value`."""
-    yield from (row.fields for row in sheet.origins.found.rows.all)
-    for item in re.split(r"(?m)^\s*[-*] ", sheet.situation.instructions)[1:]:
-        yield dict(re.findall(r"(?m)^\s*(\w+): (.*\S)", item))

@@ -115,4 +115,8 @@ class Writer:
         if reply.cut:
             return f"{start}{reply.text}\n("  # what is cut off must not run
         text = start + reply.text
-        return text.rstrip() if is_value or self._waits(text) else ending.trimmed(text)
+        if is_value or self._waits(text):
+            return text.rstrip()
+        program = ending.trimmed(text)
+        self.intent.guesses |= dict.fromkeys(ending.unfounded, "")
+        return program

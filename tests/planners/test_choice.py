@@ -1,0 +1,36 @@
+"""The choice of functions, where the model's name for one is not quite its own."""
+
+from types import SimpleNamespace
+
+from bench.recording import STARTER
+from easy_fnc import Agent, Completion
+from easy_fnc.planners.guided.oracle import Oracle
+
+
+def test_a_name_in_small_letters_counts_for_the_one_with_capitals():
+    reply = Completion(" boat", first_tokens={" boat": -0.7, " Boat": -1.6, " none": -1.2})
+    model = SimpleNamespace(generate=lambda **prompt: reply)
+    chances = Oracle(model, []).chances("call", [" BoatHorn", " none"])
+    assert {name: round(chance, 1) for name, chance in chances.items()} == {" BoatHorn": 0.7, " none": 0.3}
+
+
+def pantry_put(item: str) -> None:
+    """Add an item to the shopping list."""
+
+
+class Misnaming:
+    info = STARTER
+
+    def __init__(self, aim):
+        self.next_token = {"Kind:": " action", ", call": " shopping", "python\n": "pantry_put"}
+        self.goes_on = {"\nTo": aim, "\npantry_put": '(item="tea")\n'}
+
+    def generate(self, prompt, on_text=None):
+        replies = self.next_token if prompt.max_tokens == 1 else self.goes_on
+        text = next((reply for end, reply in replies.items() if prompt.prefill.endswith(end)), "\n")
+        return Completion(text, first_tokens={text: 0.0})
+
+
+def test_an_aim_that_a_function_spells_out_is_not_refused():
+    turn = Agent([pantry_put], Misnaming(" add an item to a shopping list")).ask("we need tea")
+    assert [(step.name, step.params) for step in turn.changes] == [("pantry_put", {"item": "tea"})]
