@@ -12,7 +12,7 @@ from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox.names import is_identifier, is_locator, may_be_a_key, split_name
 
-_NAMING = ("name", "title", "summary", "subject", "label", "description")
+_NAMING = ("name", "names", "title", "summary", "subject", "label", "description")
 _NOT_NAMING = frozenset({"status", "state", "type", "kind", "category", "priority", "stage", "role"})
 
 

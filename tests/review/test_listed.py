@@ -4,6 +4,7 @@ import pytest
 from nursery import Stubborn
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
+from easy_fnc.plan.rows import Rows
 from easy_fnc.planners import TurnContext
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.mending import first_slip
@@ -76,3 +77,8 @@ def test_and_from_one_value_where_a_list_is_wanted():
 @pytest.mark.parametrize(("instructions", "is_read"), [(BOAT, False), ("- tone: brief", True)])
 def test_no_list_is_searched_for_them(instructions, is_read):
     assert bool(look(sheet_for("bow lamp on", instructions))) == is_read
+
+
+def test_two_that_share_their_name_are_not_called_by_another_field():
+    twins = records_in("- names: Stern\n  kind: lamp\n- names: Stern\n  kind: winch\n")
+    assert [row.name for row in Rows([twins]).all] == ["Stern", "Stern"]
