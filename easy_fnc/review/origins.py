@@ -1,6 +1,5 @@
 """Where a value came from. This is the only place that says so."""
 
-import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -104,13 +103,14 @@ class Origins:
         elif value is None:
             yield from (t for c in (recipe.constants if recipe else ()) for t in self._ingredient(place, c))
         elif recipe and not recipe.constants and self._kind(place, value) not in ("identifier", "address"):
-            yield Traced(place.name, value, self._kind(place, value), "found")
+            yield Traced(place.name, value, self._kind(place, value), "found", is_by_rule=self._is_by_rule(recipe))
         else:
-            is_by_rule = bool(recipe and recipe.is_by_rule and not any(map(self._is_a_pick, recipe.firsts)))
+            is_by_rule = bool(recipe and self._is_by_rule(recipe))
             yield from (replace(traced, is_by_rule=is_by_rule) for traced in self._value(place, value))
 
-    def _is_a_pick(self, first: ast.expr) -> bool:
-        return passes_over_a_match(first, outputs_of(self._turns))
+    def _is_by_rule(self, recipe: Ingredients) -> bool:
+        picks = (passes_over_a_match(first, outputs_of(self._turns)) for first in recipe.firsts)
+        return recipe.is_by_rule and not any(picks)
 
     def _worked_out(self, place: _Place, value: Any, recipe: Ingredients) -> Iterator[Traced]:
         """It is as good as what went into it. But no id or address can be worked out."""

@@ -74,3 +74,8 @@ def test_a_row_that_is_taken_by_its_name_may_have_a_rival_too(request_, names, d
 
 def test_a_row_does_not_fit_by_having_the_new_value_already():
     assert 'I picked "Comet"' in doubts("petra gets the best one", 'lend(2, "Petra")', lend)
+
+
+def test_a_name_that_a_loop_chose_is_no_pick():
+    program = 'for x in kites:\n    if x["price"] < 30:\n        set_price(x["title"], x["maker"], 30)'
+    assert doubts("the cheap ones go up to 30", program, set_price) == ""
