@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from easy_fnc.json_data.values import jsonable, shorten, to_text
@@ -136,8 +137,11 @@ class ChangeReview:
         elif value.origin == "nowhere":
             yield Doubt(self.say("doubt_part" if value.is_part else "doubt_value", noun, shown), step)
         elif value.origin == "worded":
-            faults = Prose(self.turn.request, self.origins, self.toolbox, self.say).faults(value, beside)
-            yield from (Doubt(text, step) for text in faults)
+            yield from (Doubt(text, step) for text in self._prose.faults(value, beside))
+
+    @cached_property
+    def _prose(self) -> Prose:
+        return Prose(self.turn.request, self.origins, self.toolbox, self.say)
 
     def _of_repeats(self, changes: list[Step], values: list[Traced]) -> Iterator[Doubt]:
         """The very same change more than once, where no number of the request is left to say how often."""

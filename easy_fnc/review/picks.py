@@ -44,27 +44,29 @@ class Picks:
         else:
             rows, picked = self._rows, self._rows.meant_by(value.parameter, value.value)
         beside = self._given if value.kind == "identifier" else set()
-        rivals = [(row, others[0]) for row in picked if (others := self._rivals(row, rows, beside))]
+        rivals = [(row, rival) for row in picked if (rival := self._rival(row, rows, beside))]
         return rivals[0] if rivals and len(rivals) == len(picked) else None
 
     def fitting_better(self, parameter: str, value: object) -> list[str]:
         """Where the value is a thing that the instructions list: the others that hold most of the request's words."""
-        picked = [self._fit(row) for row in self._only_listed(parameter, value)]
-        fits = {row: self._fit(row) for row in self._origins.listed.all[: _MOST_COMPARED * bool(picked)]}
+        if not (picked := [self._fit(row) for row in self._only_listed(parameter, value)]):
+            return []
+        fits = {row: self._fit(row) for row in self._origins.listed.all[:_MOST_COMPARED]}
         better = {row: len(fit) for row, fit in fits.items() if all(fit > own for own in picked)}
-        return list(dict.fromkeys(_handle(row) for row, size in better.items() if size == max(better.values())))
+        most = max(better.values(), default=0)
+        return list(dict.fromkeys(_handle(row) for row, size in better.items() if size == most))
 
     def _only_listed(self, parameter: str, value: object) -> list[Row]:
         """The things of the instructions that it stands for, unless the user has named it too."""
         rows = self._origins.listed.meant_by(parameter, value)
         return [] if not rows or Text(self._origins.said.parts[1:]).holds(to_text(value)) else rows
 
-    def _rivals(self, row: Row, rows: Rows, beside: set[str]) -> list[Row]:
-        """The best first."""
+    def _rival(self, row: Row, rows: Rows, beside: set[str]) -> Row | None:
         table = [each for each in rows.all if each.source == row.source and _are_alike(each, row)]
         own, fits = self._fit(row, beside), {each: self._fit(each, beside) for each in table[:_MOST_COMPARED]}
         rivals = (each for each, fit in fits.items() if fit > own or (fit == own and _handle(each) not in self._taken))
-        return sorted((each for each in rivals if _handle(each) != _handle(row)), key=lambda each: -len(fits[each]))
+        others = (each for each in rivals if _handle(each) != _handle(row))
+        return max(others, key=lambda each: len(fits[each]), default=None)
 
     def _fit(self, row: Row, beside: Collection[str] = ()) -> set[str]:
         """The words and days of the request that the row holds, other than as the new value of a change."""

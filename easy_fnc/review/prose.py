@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from easy_fnc.readings.figures import figures_in
 from easy_fnc.readings.text import is_among, telling_words, words
@@ -47,13 +48,22 @@ class Prose:
             return True
         return any(word in self._found.words and word not in asked for word in telling_words(value.value))
 
+    @cached_property
+    def _holders(self) -> dict[float, dict[str, str]]:
+        """For each number, the fields that hold it and the function that gave each. A loop may send many messages."""
+        holders: dict[float, dict[str, str]] = {}
+        for row in self._found.rows.all:
+            for key, field in row.fields.items():
+                if isinstance(field, int | float):
+                    holders.setdefault(field, {})[key] = row.source
+        return holders
+
     def _in_a_made_up_unit(self, text: str) -> Iterator[str]:
         """A row's figure, in a unit of which nothing has spoken: a debt of 18 becomes "18 days"."""
         for figure in figures_in(text):
             if not (unit := unit_of(figure.unit.strip(), {})) or self._said.numbers & {*figure.values}:
                 continue
-            rows = self._found.rows.all
-            keys = {key: row.source for row in rows for key, field in row.fields.items() if field in figure.values}
+            keys = {key: source for value in figure.values for key, source in self._holders.get(value, {}).items()}
             about = [*map(in_words, keys), *(tool_text(tool) for tool in self._toolbox if tool.name in keys.values())]
             known = {*self._said.words, *self._found.words, *words(" ".join(about))}
             if keys and not (is_among(unit, known) or any(unit_of(key, {}) for key in keys)):

@@ -76,11 +76,11 @@ class Ending:
             if not (calls := self._calls(code)):
                 continue
             used = {word for word in left if is_among(word, self._vocabulary(code, calls))}
-            is_series = all(tool.name in self._chosen for tool in calls)
-            if seen and not (used or is_series) and len(left) > 1 and all(map(self._is_a_chosen_message, calls)):
+            is_idle = bool(seen) and not (used or all(tool.name in self._chosen for tool in calls))
+            if is_idle and len(left) > 1 and all(map(self._is_a_chosen_message, calls)):
                 self.unfounded |= {tool.name for tool in calls}
-                used = left
-            if seen and (key in seen or not (used or is_series)):
+                used, is_idle = left, False
+            if is_idle or key in seen:
                 return _tidy(lines[:end]), True, left
             left, end = left - used, statement.end_lineno or end
             seen, start = seen | {key}, end

@@ -205,14 +205,18 @@ class _View:
                 )
             elif isinstance(value, ast.Name) and value.id not in self.known:
                 yield _at(value, ['"', *self.found])
-            elif isinstance(value, ast.Constant) and _is_one_for_a_list(value.value, schemas.get(name or "", {})):
-                yield _at(value, [to_json([value.value])])  # after a bare bracket, it writes an ellipsis
-            elif is_message(name or "") and isinstance(value, ast.Constant) and str(value.value).strip().endswith(":"):
-                yield _after(value, [" +"])
-            elif isinstance(value, ast.Constant) and (sums := self._sums(tool, name or "", value.value)):
-                yield _at(value, sums)
-            elif isinstance(value, ast.Constant) and (better := self.picks.fitting_better(name or "", value.value)):
-                yield _at(value, list(map(to_json, better)))  # from a long list, it takes one of the first
+            elif isinstance(value, ast.Constant):
+                yield from self._of_literal(value, tool, name or "", schemas.get(name or "", {}))
+
+    def _of_literal(self, literal: ast.Constant, tool: Tool, parameter: str, schema: Schema) -> Iterator[_Found]:
+        if _is_one_for_a_list(value := literal.value, schema):
+            yield _at(literal, [to_json([value])])  # after a bare bracket, it writes an ellipsis
+        elif is_message(parameter) and str(value).strip().endswith(":"):
+            yield _after(literal, [" +"])
+        elif sums := self._sums(tool, parameter, value):
+            yield _at(literal, sums)
+        elif better := self.picks.fitting_better(parameter, value):
+            yield _at(literal, list(map(to_json, better)))  # from a long list, it takes one of the first
 
     def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
         """Where it set out to raise a figure and writes less than there is, it has written the difference."""
