@@ -87,3 +87,12 @@ def test_a_slip_that_comes_again_is_not_mended_again():
 def test_where_no_row_matched_the_requests_own_words_bear_out_no_yes():
     sheet = sheet_with(CRATES, "did ada pay", 'print([x for x in found if x["van"] == "Lee"])')
     assert vetted(sheet, "Yes, Ada did pay.") == ""
+
+
+@pytest.mark.parametrize("programs", [[], ["print(found)"], ['print(found["sky"])']])
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("I'll get the forecast.", ""), ("Here is the forecast.", ""), ("I will look. It is misty.", "It is misty.")],
+)
+def test_an_answer_must_tell_what_was_found_whether_or_not_it_was_printed(programs, text, kept):
+    assert vetted(sheet_with({"sky": "misty"}, "get me the forecast", *programs), text) == kept

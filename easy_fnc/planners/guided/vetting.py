@@ -29,10 +29,10 @@ def vetted(sheet: Sheet, text: str) -> str:
 
 
 def _is_of_the_plan(sheet: Sheet, sentence: str) -> bool:
-    """Whether it speaks of the code, or announces a change of which code has just told."""
+    """Whether it speaks of the code, or announces work, all of which is over by now."""
     names = [re.escape(identifier(name)) for name in sheet.toolbox.names]
     code = "|".join(rf"\b{name}\(" if name.isalpha() and name.islower() else rf"\b{name}\b" for name in names)
-    return bool(re.search(code, sentence) or (sheet.attempts and is_a_promise(sentence)))
+    return bool(re.search(code, sentence) or is_a_promise(sentence))
 
 
 def _retells_a_change(sheet: Sheet, sentence: str) -> bool:
@@ -65,8 +65,8 @@ def _says_nothing(sheet: Sheet, text: str) -> bool:
     """Whether it holds none of the news that a few plain results brought. One that only led to another is no news."""
     steps = [step for run in sheet.looks for step in run.steps if step.ok]
     given = [value for step in steps for value in jsonable(step.params).values()]
-    results = [result for step in steps if (result := jsonable(step.result)) not in given]
-    if any(run.shown for run in sheet.looks) or any(isinstance(result, list | bool) for result in results):
+    results = [*sheet.worked_out, *(result for step in steps if (result := jsonable(step.result)) not in given)]
+    if any(isinstance(result, list | bool) for result in results):  # a bare yes or no may tell of these
         return False
     news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))
     figures = numbers_in(text) - numbers_in(f"{sheet.request} {to_text(given)}")
