@@ -25,6 +25,9 @@ layouts:
 errands:
   about: "Three more: a bakery's round in SQLite, an asset register in pydantic, and the client of a campsite's bookings"
   tuned_on: true
+desks:
+  about: "Three more: a mail client, a hosting platform and a gym; the last six tasks of each are of the kinds of `shapes`"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
