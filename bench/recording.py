@@ -20,6 +20,7 @@ _RECORDED = [
     "callings",
     "layouts",
     "errands",
+    "desks",
     "household",
     "shapes",
     "reported",

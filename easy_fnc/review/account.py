@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from easy_fnc.json_data.values import jsonable, shorten, to_json
-from easy_fnc.plan import Step
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
+from easy_fnc.plan import Run, Step
 from easy_fnc.plan.entries import calls_in
 from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.readings.figures import spelt
 from easy_fnc.readings.text import words
 from easy_fnc.records.conversation import Turn
+from easy_fnc.review.conditions import tested
 from easy_fnc.toolbox import Toolbox
-from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
+from easy_fnc.toolbox.names import in_words, is_identifier, noun_of, split_name
 
 _MOST_LISTED = 12
 _WIDEST = 200
@@ -35,6 +36,8 @@ def account(turn: Turn, earlier: list[Turn], toolbox: Toolbox, say: Callable[...
             lines.append(say("say_not_done", in_words(name)))
         elif name in toolbox:
             lines.append(say("say_unmet", in_words(name)))
+    if turn.runs and turn.runs[-1].ok and (not made or (turn.intent and turn.intent.condition)):
+        lines += [say("say_tested", tests)] if (tests := tested(turn.runs[-1])) else []
     return "\n".join([*lines, *([] if made else [say("say_unchanged")])])
 
 
@@ -46,10 +49,25 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
         found = [_traced(value, turn) for _, value in run.shown] or [_about(step) for step in reads[-1:]]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
-            items = plain if isinstance(plain, list) and plain else [plain]
+            if all(leaf in (None, "") for leaf in leaves(plain)):
+                return _nothing(turn, run, plain, say)
+            items = plain if isinstance(plain, list) and not (len(found) == 1 and _is_a_tuple(plain)) else [plain]
             lines = [shorten(_spoken_value("", item, Rows(())), 5 * _WIDEST) for item in items[:_MOST_LISTED]]
             return say("say_found", lines, len(items[_MOST_LISTED:]))
     return say("say_found", [], 0)
+
+
+def _is_a_tuple(values: list[Any]) -> bool:
+    """Texts beside figures are the fields of one row."""
+    return {isinstance(value, str) for value in values} == {True, False} and list(leaves(values)) == values
+
+
+def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
+    """With what was looked for, as a bare "nothing" would pass for the answer to what the user asked."""
+    if found == [] and (tests := tested(run)):
+        return say("say_no_match", tests)
+    empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.result) == found]
+    return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)
 
 
 def _traced(value: Any, turn: Turn) -> Any:
@@ -74,6 +92,8 @@ def _members(record: dict[str, Any], rows: Rows) -> Iterator[str]:
     for name, value in record.items():
         if isinstance(value, dict):
             yield from _members(value, rows)
+        elif is_identifier(name) and not split_name(name)[1:] and (label := rows.name_of(name, value)):
+            yield label  # "id: Fern" would misname it
         elif value is not None:
             yield f"{noun_of(name)}: {_spoken_value(name, value, rows)}"
 

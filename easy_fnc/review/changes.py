@@ -124,7 +124,7 @@ class ChangeReview:
             self.gave[key] = self.witness.words_for(tool, value.parameter, to_text(value.value))
         given = self.gave.get(key, "")
         is_free = telling_words(given) and set(telling_words(given)) <= set(free)
-        if is_free and Text([self.turn.request]).holds(given):
+        if is_free and not numbers_in(given) and Text([self.turn.request]).holds(given):
             return Traced(value.parameter, value.value, value.kind, "said", given, is_part=value.is_part)
         return value
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from easy_fnc.json_data.values import jsonable, shorten, to_text
 from easy_fnc.plan import Step
@@ -25,12 +26,22 @@ class Existing:
     def doubts(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
         for row in filter(None, [self._namesake(step), self._original(step, values)]):
             yield Doubt(self._say("doubt_twice", shorten(row.name, 60)), step)
+        yield from (Doubt(text, step) for text in self._in_two_places(step))
         for row in self._target(step):
             texts = (*self._leaps(row, values), *self._overwritten(step, row))
             yield from (Doubt(text, step, is_for_the_user=True) for text in texts)
 
     def _target(self, step: Step) -> list[Row]:
         return [] if creates(step.name) else self._rows.touched_by(step.params)[:1]
+
+    def _in_two_places(self, step: Step) -> Iterator[str]:
+        """For want of one table, a model gives the id of another's row twice. Ids often overlap, so that may work."""
+        meant = {name: self._rows.meant_by(name, value) for name, value in step.params.items() if is_identifier(name)}
+        for (first, rows), (second, others) in combinations(meant.items(), 2):
+            if rows == others and len({row.source for row in rows}) == 1:
+                yield self._say(
+                    "doubt_both", shorten(rows[0].name or rows[0].id or "", 60), *map(noun_of, (first, second))
+                )
 
     def _namesake(self, step: Step) -> Row | None:
         """The row whose own name has all the words of a new thing's."""

@@ -179,7 +179,7 @@ class Origins:
             if self.found.has_id(place.name, value):
                 return "found"
             return "said" if value in self.said.spelt_out else None
-        if kind == "text" and self._is_its_own(place, text):
+        if self._is_its_own(place, text):
             return None
         if fold(text) in self.found.whole or self.found.holds(text):
             return "found"

@@ -1,6 +1,7 @@
 """The figures, days and names of a request that nothing has used: the sign of a part that was passed over."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from easy_fnc.readings.figures import Figure, figures_in, same
 from easy_fnc.readings.notes import take_days, units_in
 from easy_fnc.readings.text import ADDRESS, is_among, language_of, telling_words, words
 from easy_fnc.readings.units import converted
+from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Turn
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
@@ -21,6 +23,12 @@ from easy_fnc.toolbox.formats import tool_text
 _LONGEST_REQUEST = 600  # characters; a longer one holds material, of which much is not meant to be used
 
 
+def _counts(changes: Sequence[Step]) -> Iterator[int]:
+    """How often each function is called, and how many things each is given at once."""
+    yield from (times for times in Counter(step.name for step in changes).values() if times > 1)
+    yield from (len(value) for step in changes for value in step.params.values() if isinstance(value, list))
+
+
 class Unused:
     def __init__(
         self, turn: Turn, coming: Sequence[Step], traced: Sequence[Traced], origins: Origins, toolbox: Toolbox
@@ -28,6 +36,7 @@ class Unused:
         """`coming` are the changes that are about to be made, and `traced` their values."""
         self._request = turn.request if len(turn.request) < _LONGEST_REQUEST else ""
         self._origins, self._toolbox = origins, toolbox
+        self._counts = {*_counts([*turn.changes, *coming])}
         steps = [*(step for step in turn.steps if step.ok), *coming]
         self._touched = {row for step in steps for row in origins.found.rows.touched_by(step.params)}
         plans = (run.calls for run in turn.runs if not run.is_doubted)
@@ -56,7 +65,18 @@ class Unused:
     def words(self) -> list[str]:
         addresses = [address for address in ADDRESS.findall(self._request) if not self._used.holds(address)]
         figures = [figure.words for figure in figures_in(self._request) if not self._is_used(figure)]
+        spelt = number_words(self._request).items()
+        figures += [word for word, number in spelt if number > 1 and not self._has_number(word, number)]
         return list(dict.fromkeys([*addresses, *figures, *self._names()]))
+
+    def _has_number(self, word: str, number: int) -> bool:
+        is_of_a_day = any(word in words(day.words) for day in days_in(self._request, self._origins.said.today))
+        return is_of_a_day or word in self._used.words or bool({number, number + 12} & self._numbers)
+
+    @cached_property
+    def _numbers(self) -> set[float]:
+        """A number may also say how many changes there are to be."""
+        return {*self._written.numbers, *self._counts}
 
     def _is_used(self, figure: Figure) -> bool:
         if any(day.start <= figure.start < day.end for day in self._days) or self._used.holds(figure.words):
@@ -69,7 +89,7 @@ class Unused:
             values += [value / 100, 1 + value / 100, 1 - value / 100]
         units = ("", *units_in(self._toolbox)) if figure.unit else ()
         values += [other for unit in units if (other := converted(figure, unit)) is not None]
-        return any(same(value, used) for value in values for used in self._written.numbers)
+        return any(same(value, used) for value in values for used in self._numbers)
 
     def _names(self) -> Iterator[str]:
         """A word is a name if a row's name has it with a capital, or if it has one in the middle of a sentence."""

@@ -2,7 +2,7 @@
 
 import re
 
-_IDENTIFYING = frozenset({"id", "ids", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
+_IDENTIFYING = frozenset({"id", "ids", "uid", "pid", "uuid", "guid", "sku", "skus", "isbn", "ref", "pk"})
 _LOCATING = frozenset({"address", "email", "phone", "path", "url", "link", "iban", "code"})
 _PROSE = frozenset({
     "text", "message", "msg", "body", "subject", "title", "description", "note", "notes", "comment", "summary",

@@ -1,9 +1,10 @@
 """The choice of functions, where the model's name for one is not quite its own."""
 
 from types import SimpleNamespace
+from typing import Literal
 
 from bench.recording import STARTER
-from easy_fnc import Agent, Completion
+from easy_fnc import Agent, Completion, Turn
 from easy_fnc.planners.guided.oracle import Oracle
 
 
@@ -34,3 +35,27 @@ class Misnaming:
 def test_an_aim_that_a_function_spells_out_is_not_refused():
     turn = Agent([pantry_put], Misnaming(" add an item to a shopping list")).ask("we need tea")
     assert [(step.name, step.params) for step in turn.changes] == [("pantry_put", {"item": "tea"})]
+
+
+def list_notes(tray: Literal["open", "archive"] = "open") -> list[dict]:
+    """The notes in a tray."""
+    return []
+
+
+def pantry_move(item: str, tray: Literal["open", "archive"]) -> None:
+    """Put a note in a tray."""
+
+
+def test_a_verb_that_is_a_choice_is_done_by_setting_it_and_not_by_listing_it():
+    model = Misnaming(" archive it")
+    model.next_token |= {"python\n": "pantry_move"}
+    model.goes_on |= {"\npantry_move": '(item="tea", tray="archive")\n'}
+    turn = Agent([list_notes, pantry_move], model).ask("archive tea")
+    assert [(step.name, step.params) for step in turn.changes] == [("pantry_move", {"item": "tea", "tray": "archive"})]
+
+
+def test_a_required_call_is_made_for_a_question_where_no_function_reads():
+    model = Misnaming(" see the stock")
+    model.next_token["Kind:"] = " question"
+    turn = Agent([pantry_put], model, approve=lambda _: True).finish(Turn("is there tea?"), must_call=True)
+    assert [step.name for step in turn.changes] == ["pantry_put"]

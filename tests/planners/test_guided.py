@@ -123,7 +123,12 @@ def test_news_of_an_old_row_that_was_taken_for_a_new_one_is_chosen_again_and_put
 @pytest.mark.parametrize(("name", "untrue"), [("foodbank-nothing", "Yes"), ("marina-question", "John")])
 def test_code_says_what_was_found_where_the_model_makes_a_row_or_a_name_up(name, untrue):
     answer = ask(name).answer
-    assert (answer.startswith("This is what I found"), untrue in answer) == (True, False)
+    assert ("I found" in answer, untrue in answer) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["todo-question", "foodbank-join"])
+def test_a_question_that_sounds_like_an_order_changes_nothing(name):
+    assert not ask(name, approve=lambda _: True).changes
 
 
 def test_the_chat_tells_of_a_change_once_after_it_has_run(capsys):

@@ -96,3 +96,25 @@ def test_where_no_row_matched_the_requests_own_words_bear_out_no_yes():
 )
 def test_an_answer_must_tell_what_was_found_whether_or_not_it_was_printed(programs, text, kept):
     assert vetted(sheet_with({"sky": "misty"}, "get me the forecast", *programs), text) == kept
+
+
+def test_the_list_for_an_id_is_found_by_its_description():
+    def get_people() -> list[dict]:
+        """Everyone with a licence to drive."""
+
+    def get_fleet() -> list[dict]:
+        """All vans."""
+
+    def wash(van_id: int) -> None: ...
+
+    agent = Agent([get_people, get_fleet, wash], ScriptedBackend([]))
+    turn = Turn("wash the blue one", intent=Intent(["wash"], kind="action"))
+    assert [call.name for call in look(Sheet(agent.planning.model, TurnContext(agent.toolbox, turn))).calls] == [
+        "get_fleet"
+    ]
+
+
+@pytest.mark.parametrize(("name", "stands"), [("McKay", True), ("McCoy", False)])
+def test_a_name_with_a_capital_inside_is_one_name(name, stands):
+    sheet, text = sheet_with([{"crate_id": 5, "van": "McKay"}], "who has the crate?"), f"It is with {name}."
+    assert vetted(sheet, text) == text * stands

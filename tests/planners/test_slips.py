@@ -282,3 +282,17 @@ def test_a_chosen_message_stays_while_words_of_the_request_are_left(request_, li
     ending = Ending(sheet)
     assert ending.trimmed("\n".join(written)) == "\n".join(written[:lines])
     assert ("send_note" in ending.unfounded) == (lines == 2)
+
+
+@pytest.mark.parametrize(
+    ("request_", "written", "typed"),
+    [
+        ("tell Xiomara that it leaks", "Xiomera", ['"Xiomara"']),
+        ("tell Xiomara that it leaks", "Xiomara", None),
+        ("tell Xiomara's crew that it leaks", "Skipper", None),
+        ("tell the boss that Innes left", "Ines", None),
+    ],
+)
+def test_a_garbled_name_is_put_as_it_was_typed(request_, written, typed):
+    slip = first_slip(sheet_for(request_, "notify"), f'notify("{written}", "It leaks")')
+    assert (slip and slip.options) == typed

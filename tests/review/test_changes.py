@@ -181,6 +181,11 @@ def test_a_result_cannot_ask_for_a_change(shop):
     assert "retire every plant" not in str([prompt.messages for prompt in asides])
 
 
+def test_a_figure_of_the_request_does_not_vouch_for_another(shop):
+    shop.agent(LOOK, "feed(31, 26)", wants=["feed"], gave="4 scoops").ask("the fern gets 4 scoops")
+    assert shop.made == []
+
+
 def test_a_request_is_not_half_done(shop):
     program = 'set_price(31, 9)\nbook_delivery("2026-12-09")'
     shop.agent(LOOK, program, wants=wanted(program)).ask("fern to 9, and deliver on fri")

@@ -79,3 +79,12 @@ def test_a_row_does_not_fit_by_having_the_new_value_already():
 def test_a_name_that_a_loop_chose_is_no_pick():
     program = 'for x in kites:\n    if x["price"] < 30:\n        set_price(x["title"], x["maker"], 30)'
     assert doubts("the cheap ones go up to 30", program, set_price) == ""
+
+
+def book_race(kite_id: int, field_id: int) -> None: ...
+
+
+@pytest.mark.parametrize(("field", "is_doubted"), [(1, True), (2, False)])
+def test_one_row_does_not_stand_for_two_things(field, is_doubted):
+    found = doubts("race swallow on the comet field", f"book_race(1, {field})", book_race)
+    assert ('This takes "Swallow" as both the kite and the field.' in found) == is_doubted

@@ -58,3 +58,43 @@ def test_it_is_in_doubt(request_, program, is_doubted):
 @pytest.mark.parametrize(("answer", "stands"), [("Ida, paused: yes", True), ("I paused the hire.", False)])
 def test_a_field_in_an_answer_is_no_claim_of_a_change(answer, stands):
     assert (ask("how is ida's hire?", answer).answer == answer) == stands
+
+
+@pytest.mark.parametrize(
+    ("request_", "program", "is_doubted"),
+    [
+        ("pause the two that owe anything", 'for x in hires:\n    pause_hire(x["id"])', False),
+        ("pause the two that owe the most", "pause_hire(1)", True),
+        ("ida wants five kites", "set_kites(1, 5)", False),
+        ("tell ida to come at three", 'send_text(1, "Come at 15:00.")', False),
+        ("tell ida to bring three kites", 'send_text(1, "Bring three kites.")', False),
+    ],
+)
+def test_a_number_in_words_must_be_used(request_, program, is_doubted):
+    wants = [tool for tool in ("pause_hire", "set_kites", "send_text") if tool in program]
+    assert (
+        any(
+            "two" in doubt or "three" in doubt or "five" in doubt
+            for doubt in ask(request_, program, wants=wants).doubts
+        )
+        == is_doubted
+    )
+
+
+def list_letters() -> list[dict]:
+    return [
+        {"uid": 4, "subject": "Kites", "sender": "ida@x.example"},
+        {"uid": 5, "subject": "Rent", "sender": "jon@x.example"},
+    ]
+
+
+def forward(uid: int, to: str) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_doubted"), [("pass on the kites one", True), ("kites one to ida@x.example", False)]
+)
+def test_a_row_is_not_sent_to_its_own_address_unasked(request_, is_doubted):
+    model = Stubborn(["letters = list_letters()", 'forward(4, "ida@x.example")'], ["forward"], "")
+    turn = Agent([list_letters, forward], model, approve=lambda call: False).ask(request_)
+    assert (bool(turn.doubts), bool(turn.changes)) == (is_doubted, not is_doubted)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from easy_fnc.json_data.schemas import choices
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
@@ -40,13 +41,19 @@ class _Step:
     @property
     def is_apt(self) -> bool:
         """Whether the function does what the aim's verb says. For what none does, the model names a near one."""
-        return bool(self.tool and self.verb in stems(tool_text(self.tool)))
+        if not (tool := self.tool):
+            return False
+        is_a_filter = not tool.effects and self.verb in _choices_of(tool)  # listing the archive archives nothing
+        return self.verb in stems(tool_text(tool)) and not is_a_filter
 
     @property
     def is_spelt_out(self) -> bool:
-        """Whether the aim is what the function says of itself. The model may have a name of its own in mind for it."""
+        """Whether the aim is what the function says of itself, or a state that it sets. The model may have a name of
+        its own in mind for it."""
+        if not (self.tool and self.is_apt):
+            return False
         aimed = telling_stems(self.aim)
-        return bool(self.tool and self.is_apt and len(aimed) > 1 and aimed <= _about(self.tool))
+        return self.verb in _choices_of(self.tool) or (len(aimed) > 1 and aimed <= _about(self.tool))
 
 
 def choose(sheet: Sheet) -> Intent:
@@ -61,6 +68,8 @@ def choose(sheet: Sheet) -> Intent:
     kind = QUESTION if asking >= acting else CHANGE
     steps = _steps(sheet, kind, acting)
     changes = [step for step in steps if step.tool and step.tool.effects]
+    if changes and acting < _SURE and _probed(sheet, "question") > _TELLING:
+        kind, steps, changes = QUESTION, _steps(sheet, QUESTION, 0), []  # it would set what it was asked to tell
     # What no function does shows as a guess, or as a mere look at the things concerned.
     undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
     asked = telling_stems(sheet.request)
@@ -167,13 +176,14 @@ def _condition(sheet: Sheet) -> str:
 
 def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
     text, steps, is_pressed = f"Kind: {kind}", list[_Step](), False
+    must_change = sheet.situation.must_call and not sheet.readers
     while len(steps) < _MOST_STEPS:
-        may_change = kind != QUESTION or (acting > _POSSIBLE and bool(steps))
+        may_change = kind != QUESTION or must_change or (acting > _POSSIBLE and bool(steps))
         step = _step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
         # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
         least = _SURE if is_pressed or kind == QUESTION or step.verb in stems(sheet.request) else _EVEN
-        if step.tool and step.tool.effects and not step.is_apt and step.chance < least:
+        if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
@@ -192,6 +202,10 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
 
 def _about(tool: Tool) -> set[str]:
     return set(stems(f"{in_words(tool.name)} {tool.description}"))
+
+
+def _choices_of(tool: Tool) -> set[str]:
+    return set(stems(" ".join(str(each) for schema in tool.properties.values() for each in choices(schema))))
 
 
 def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Oracle | None = None) -> _Step:

@@ -103,10 +103,18 @@ def _ids_of(tool: Tool) -> list[str]:
     return [noun_of(name) for name in tool.required if is_identifier(name)]
 
 
+def _listing(nouns: list[str], lists: list[Tool]) -> list[Tool]:
+    """The lists of these things: by their names, or else by what the remaining ones say of themselves."""
+    named = {noun: [tool for tool in lists if set(stems(noun)) & set(stems(tool.name))] for noun in nouns}
+    found, sought = [t for each in named.values() for t in each], [noun for noun in nouns if not named[noun]]
+    told = [tool for tool in lists if tool not in found and set(stems(" ".join(sought))) & set(stems(tool.description))]
+    return found + told[: len(sought)]
+
+
 def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     """The reads that show the things which this function works on, as they are now."""
     readers, lists = ([tool for tool in tools if tool is not taker] for tools in (sheet.sure_readers, sheet.lists))
-    found = [tool for noun in _ids_of(taker) for tool in lists if set(stems(noun)) & set(stems(tool.name))]
+    found = _listing(_ids_of(taker), lists)
     if not (taker.effects and taker.required):
         return found
     plain = [name for name in taker.required if not (is_identifier(name) or is_prose(name))]

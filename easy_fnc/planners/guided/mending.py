@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from easy_fnc.json_data.schemas import Schema, fields, kinds
@@ -16,7 +17,7 @@ from easy_fnc.planners.guided.prompt import aims
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
-from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
+from easy_fnc.readings.text import fold, is_among, stem, stems, telling_words, words
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox import Tool
@@ -26,6 +27,8 @@ _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
 _FROM_ROWS = ["[x", "sum(x", "max", "min"]
 _FIGURE = r"(-?\d+(?:\.\d+)?)(?![,.:/-]?\d)"  # not the start of 1,200 or of a date
+_NAME = re.compile(r"\b[^\W\d_a-z][^\W\d_]{3,}")
+_GARBLED = 0.8  # the likeness of five letters with one of them wrong
 _RAISING = frozenset({"increas", "rais"})  # stems of the model's own verbs
 _KNOWN = frozenset({*FUNCTIONS, "print", "map", "filter", "math", "true", "false", "null"})
 
@@ -213,10 +216,24 @@ class _View:
             yield _at(literal, [to_json([value])])  # after a bare bracket, it writes an ellipsis
         elif is_message(parameter) and str(value).strip().endswith(":"):
             yield _after(literal, [" +"])
+        elif isinstance(value, str) and (typed := self._as_typed(value)) != value:
+            yield _at(literal, [to_json(typed)])
         elif sums := self._sums(tool, parameter, value):
             yield _at(literal, sums)
         elif better := self.picks.fitting_better(parameter, value):
             yield _at(literal, list(map(to_json, better)))  # from a long list, it takes one of the first
+
+    def _as_typed(self, text: str) -> str:
+        """It garbles a rare name as it copies it."""
+        origins = self.sheet.origins
+        unused = [name for name in _NAME.findall(self.sheet.request) if name not in text]
+
+        def typed(name: re.Match[str]) -> str:
+            is_known = fold(name[0]) in origins.said.words or fold(name[0]) in origins.found.words
+            near = [] if is_known else get_close_matches(name[0], unused, 1, _GARBLED)
+            return near[0] if near and stem(near[0]) != stem(name[0]) else name[0]
+
+        return _NAME.sub(typed, text)
 
     def _sums(self, tool: Tool, parameter: str, value: Any) -> list[str]:
         """Where it set out to raise a figure and writes less than there is, it has written the difference."""

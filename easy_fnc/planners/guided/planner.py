@@ -15,7 +15,8 @@ from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import blamed, key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.readings.text import telling_words, words
+from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.text import ADDRESS, telling_words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.answers import is_typed, sentences
 from easy_fnc.review.origins import Traced
@@ -87,7 +88,8 @@ def _follows(sheet: Sheet, chosen: Intent, taught: list[str]) -> bool:
 def _going_on(sheet: Sheet, chosen: Intent) -> Intent:
     """A few words after a question are its answer, and the change is still the one that was chosen then."""
     request, asked = sheet.turn.request, [turn.intent for turn in sheet.situation.history[-1:] if turn.asked]
-    is_reply = chosen.kind != TALK and not chosen.changes and "?" not in request and len(words(request)) <= _FEW_WORDS
+    is_talk = chosen.kind == TALK and not (ADDRESS.search(request) or numbers_in(request))
+    is_reply = not (is_talk or chosen.changes) and "?" not in request and len(request.split()) <= _FEW_WORDS
     return deepcopy(asked[0]) if is_reply and asked and asked[0] and asked[0].kind else chosen
 
 

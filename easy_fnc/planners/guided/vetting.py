@@ -14,7 +14,7 @@ from easy_fnc.readings.text import is_among, language_of, stems, telling_words, 
 from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
 from easy_fnc.toolbox.formats import tool_text
 
-_NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z]+)""")
+_NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z][^\W\d_]*)""")
 
 
 def vetted(sheet: Sheet, text: str) -> str:

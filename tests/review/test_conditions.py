@@ -1,0 +1,67 @@
+"""An answer by code tells the condition that the plan tested, as only the user can see that it is the wrong one."""
+
+import pytest
+
+from easy_fnc import Agent, ScriptedBackend
+from easy_fnc.review.account import account, findings
+from easy_fnc.review.conditions import tested as told_tests
+
+
+def list_bikes() -> list[dict]:
+    return [
+        {"id": 1, "name": "Red", "gears": 3, "is_out": False},
+        {"id": 2, "name": "Blue", "gears": 7, "is_out": True},
+    ]
+
+
+def find_rider(name: str) -> list[dict]:
+    return []
+
+
+def oil(bike_id: int) -> None: ...
+
+
+def played(program):
+    script = ScriptedBackend([f"bikes = list_bikes()\nred = bikes[0]\n{program}", "Ok."])
+    agent = Agent([list_bikes, find_rider, oil], script)
+    return agent.ask("go"), agent.toolbox, agent.planning.model.template.say
+
+
+@pytest.mark.parametrize(
+    ("test", "told"),
+    [
+        ('red["gears"] >= 5', ["gears ≥ 5"]),
+        (
+            'not red["is_out"] and (red["gears"] < 2 or red["name"] != "Red")',
+            ["not is out and (gears < 2 or name ≠ Red)"],
+        ),
+        ('red["is_out"] is None', ["is out = nothing"]),
+        ('red["gears"] > 5 and len(bikes) > 9', []),
+        ('red["gears"] > bikes[1]["gears"]', []),
+    ],
+)
+def test_a_condition_is_told_whole_and_plainly_or_not_at_all(test, told):
+    turn, _, _ = played(f"if {test}:\n    oil(1)")
+    assert told_tests(turn.runs[-1]) == told
+
+
+def test_a_plan_that_changed_nothing_says_what_it_tested():
+    turn, toolbox, say = played('for x in bikes:\n    if x["gears"] > 9:\n        oil(x["id"])')
+    assert account(turn, [], toolbox, say) == "The condition, as I read it: gears > 9.\nNothing was changed."
+
+
+@pytest.mark.parametrize(
+    ("program", "said"),
+    [
+        ('print([x for x in bikes if x["name"] == "Green"])', "I found nothing that fits: name = Green."),
+        ('print(find_rider("Ida"))', "I tried find rider (name: Ida), and it gave nothing."),
+    ],
+)
+def test_nothing_found_comes_with_what_was_looked_for(program, said):
+    turn, _, say = played(program)
+    assert findings(turn, say) == said
+
+
+def test_a_row_without_names_for_its_fields_is_one_finding():
+    turn, _, say = played('print([red["id"], red["name"], red["gears"]])')
+    assert findings(turn, say) == "This is what I found:\n- 1, Red, 3"
