@@ -27,6 +27,9 @@ errands:
   tuned_on: true
 desks:
   about: "Three more: a mail client, a hosting platform and a gym; the last six tasks of each are of the kinds of `shapes`"
+  tuned_on: true
+counters:
+  about: "Three more: a code host, a restaurant and invoices; the last six tasks of each are of the kinds of `shapes`"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
