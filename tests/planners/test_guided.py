@@ -55,6 +55,11 @@ def test_what_no_function_does_is_said_plainly():
     assert (turn.steps, turn.answer.startswith("I can't do that with these functions. I can: ")) == ([], True)
 
 
+@pytest.mark.parametrize(("name", "is_said"), [("choir-statement", True), ("cluster-chat", False)])
+def test_news_that_was_answered_as_talk_does_not_pass_for_recorded(name, is_said):
+    assert ask(name).answer.endswith("\nNothing was changed.") == is_said
+
+
 def test_an_answer_gives_the_figure_that_was_worked_out():
     turn = ask("rota-R8")
     assert re.findall(r"\d+", turn.answer) == [str(value) for _, value in turn.runs[-1].shown]

@@ -5,7 +5,7 @@ import re
 from easy_fnc.backends import OnText
 from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
-from easy_fnc.planners.guided.prompt import QUESTION, TALK, messages_for
+from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.vetting import vetted
 from easy_fnc.planners.markup import restore
@@ -26,6 +26,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
     if not turn.runs:
         parts.append(text := _words(sheet, stream, is_brief=False))
         parts += [sheet.say("say_from_memory")] if _may_pass_for_a_finding(sheet, text) else []
+        parts += [sheet.say("say_unchanged")] if _may_pass_for_a_change(sheet) else []
     elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
         # With only an error to go on, the model makes the result up.
         told = told_by_code(sheet).text if turn.steps[-1].identity else _from_instructions(sheet)
@@ -67,6 +68,12 @@ def _may_pass_for_a_finding(sheet: Sheet, text: str) -> bool:
     """A new figure, where the request seemed to be about the user's data and was answered as talk all the same."""
     chances = sheet.turn.intent.chances if sheet.turn.intent else {}
     return chances.get(QUESTION, 0) > chances.get(TALK, 0) and bool(numbers_in(text) - numbers_in(sheet.request))
+
+
+def _may_pass_for_a_change(sheet: Sheet) -> bool:
+    """Where the request seemed to be an order, or news to record, a friendly reply reads as if it had been seen to."""
+    chances = sheet.turn.intent.chances if sheet.turn.intent else {}
+    return bool(sheet.effects) and chances.get(CHANGE, 0) > chances.get(QUESTION, 0) + chances.get(TALK, 0)
 
 
 def with_names(sheet: Sheet, text: str) -> str:
