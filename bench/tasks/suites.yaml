@@ -30,7 +30,7 @@ desks:
   tuned_on: true
 counters:
   about: "Three more: a code host, a restaurant and invoices; the last six tasks of each are of the kinds of `shapes`"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
