@@ -21,6 +21,7 @@ _RECORDED = [
     "layouts",
     "errands",
     "desks",
+    "counters",
     "household",
     "shapes",
     "reported",

@@ -171,7 +171,7 @@ def settle(turn: Turn, witness: Witness) -> Intent:
 
 def _told_apart(row: Row, other: Row) -> list[str]:
     """By their names, with the first field in which they differ if those are the same."""
-    if row.name != other.name:
+    if row.name != other.name or (not row.name and row.id):
         return [shorten(each.name or each.id or "", 60) for each in (row, other)]
     keys = (key for key, value in row.fields.items() if value != other.fields[key] and not is_identifier(key))
     key = next(keys, None)

@@ -32,8 +32,8 @@ class Picks:
     @cached_property
     def _clues(self) -> set[str]:
         requests = self._origins.said.lately
-        verbs = {verb for step in self._changes for verb in split_name(step.name)[:1]}
-        return {*telling_words(requests), *filter(str.isdecimal, words(requests))} - verbs
+        doing = {word for step in self._changes for word in split_name(step.name)}  # "paid" is no sign of a paid row
+        return {*telling_words(requests), *filter(str.isdecimal, words(requests))} - doing
 
     def rival_of(self, value: Traced) -> tuple[Row, Row] | None:
         """The row, and another that fits the request no worse, in every result that holds the first."""

@@ -49,7 +49,8 @@ def is_locator(name: str) -> bool:
 def may_be_a_key(name: str, value: object) -> bool:
     """Whether the first field of a record that has no id serves as one, as a tag or a member's number does."""
     is_a_code = isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_]{1,4}[-_ ]?\d[\w-]*( [A-Z\d]+)?", value))
-    return is_a_code or _is_a_serial(name) and split_name(name)[0] != "phone"  # noqa: RUF021
+    is_a_number = name.lower() in ("number", "no") and type(value) is int  # as an issue's is, and no phone's
+    return is_a_code or is_a_number or (_is_a_serial(name) and split_name(name)[0] != "phone")
 
 
 def _is_a_serial(name: str) -> bool:

@@ -70,6 +70,11 @@ def sheet_for(request, *changes):
         ("print(max(boats, key=lambda x: x[", '"length"]))', '"feet"'),
         ("print(max(boats, key=lambda x: ", 'boats[x]["feet"]))', 'x["'),
         ("print(sum(", "feet for name, feet in boats))", 'x["'),
+        ("print(", "boats[boss])", "[x for x in boats if"),
+        ("if harbour_master()", ':\n    send_note("hi")', " =="),
+        ("if boss", ':\n    send_note("hi")', " =="),
+        ("who = harbour_master()\nif who", ':\n    send_note("hi")', " =="),
+        ("if harbour_master()", '["name"] == "Ines":\n    send_note("hi")', " =="),
     ],
 )
 def test_the_model_writes_on_from_its_first_slip(before, rest, option):
@@ -121,6 +126,46 @@ def test_a_new_things_id_is_taken_from_the_result(request_, given):
 def test_an_undeclared_result_is_taken_to_have_the_key_of_the_rows_in_view():
     program = 'new = add_boat(name="Gull")\nmove_boat(boat_id=new["id"], berth="A")'
     assert 'new["boat_id"]' in with_the_new_id(sheet_for("add Gull and put it in A", "add_boat", "move_boat"), program)
+
+
+def sheet_after(functions, program, request):
+    box = Toolbox(functions)
+    agent = Agent(box, ScriptedBackend([program, "Ok."]))
+    return Sheet(agent.planning.model, TurnContext(box, agent.ask(request)))
+
+
+def test_a_result_that_was_the_bare_id_is_taken_as_it_is():
+    def add_buoy(name):
+        return 58
+
+    def paint(buoy_id: int) -> None: ...
+
+    sheet = sheet_after([add_buoy, paint], 'add_buoy("North")', "add North and paint it")
+    assert with_the_new_id(sheet, 'new = add_buoy("North")\npaint(buoy_id=new["id"])').endswith("(buoy_id=new)")
+
+
+def test_a_new_thing_may_belong_to_an_old_one():
+    def create_bill(boat_id: str) -> dict: ...
+
+    def send_bill(bill_id: str, boat_id: str) -> None: ...
+
+    sheet = sheet_after([list_boats, create_bill, send_bill], "list_boats()", "bill tern and send it")
+    program = with_the_new_id(sheet, 'create_bill(boat_id="b2")\nsend_bill(bill_id="9", boat_id="b2")')
+    assert program.endswith('send_bill(bill_id=new["id"], boat_id="b2")')
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply", "told"),
+    [
+        ("how long is Sea Pie?", "Sea Pie is 31 feet.", 'I found no mention of "Sea Pie".'),
+        ("how long is Sea Pie?", "Sea Pie is not on the list.", "Sea Pie is not on the list."),
+        ("how long is Tern on Monday?", "On Monday, Tern is 31 feet.", "On Monday, Tern is 31 feet."),
+    ],
+)
+def test_a_name_that_no_result_holds_is_not_given_anothers_row(request_, reply, told):
+    sheet = sheet_after([list_boats], "list_boats()", request_)
+    model = Agent(sheet.toolbox, ScriptedBackend([reply])).planning.model
+    assert answer(Sheet(model, sheet.situation), None) == told
 
 
 def test_a_thing_is_not_made_again_to_get_at_its_id():
@@ -200,9 +245,10 @@ def test_the_instructions_may_answer_where_the_code_failed(instructions, reply, 
 
 
 @pytest.mark.parametrize(
-    ("asking", "reply", "is_noted"), [(0.8, "It is 31.", True), (0.1, "It is 31.", False), (0.8, "Long.", False)]
+    ("asking", "reply", "is_noted"),
+    [(0.6, "It is 31.", True), (0.1, "It is 31.", False), (0.6, "Long.", False), (0.8, "Long.", True)],
 )
-def test_a_figure_from_memory_does_not_pass_for_a_finding(asking, reply, is_noted):
+def test_an_answer_from_memory_does_not_pass_for_a_finding(asking, reply, is_noted):
     box = Toolbox([list_boats])
     turn = Turn("how long is tern?", intent=Intent(kind="chat", chances={"question": asking, "chat": 1 - asking}))
     model = Agent(box, ScriptedBackend([reply])).planning.model

@@ -88,3 +88,16 @@ def book_race(kite_id: int, field_id: int) -> None: ...
 def test_one_row_does_not_stand_for_two_things(field, is_doubted):
     found = doubts("race swallow on the comet field", f"book_race(1, {field})", book_race)
     assert ('This takes "Swallow" as both the kite and the field.' in found) == is_doubted
+
+
+def list_bills() -> list[dict]:
+    return [{"number": 7, "total": 60, "status": "paid"}, {"number": 9, "total": 45, "status": "sent"}]
+
+
+def mark_paid(number: int) -> None: ...
+
+
+def test_a_row_is_not_singled_out_by_the_state_that_the_change_sets():
+    model = Stubborn(["bills = list_bills()", "mark_paid(number=7)"], ["mark_paid"], "")
+    turn = Agent([list_bills, mark_paid], model, approve=lambda call: False).ask("the baker has paid")
+    assert turn.doubts == ['I picked "7", but "9" fits what you said as well.']

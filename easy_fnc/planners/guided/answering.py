@@ -7,7 +7,7 @@ from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.planners.guided.vetting import vetted
+from easy_fnc.planners.guided.vetting import stranger_in, vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
@@ -18,6 +18,7 @@ from easy_fnc.toolbox.names import in_words
 
 _PARAGRAPH_END = re.compile(r"(?<=[^:\s])\n\n")
 _MOST_ABILITIES = 12
+_FAR_LIKELIER = 3  # times
 
 
 def answer(sheet: Sheet, on_text: OnText | None) -> str:
@@ -35,7 +36,10 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         text = _words(sheet, None, is_brief=True)
         if text.startswith("I ") and not AnswerReview.says_it_is_not_done(text):  # it speaks as the user
             text = _words(sheet, None, is_brief=True, start=" You")
-        parts.append(with_names(sheet, vetted(sheet, text)) or findings(turn, sheet.say))
+        if stranger := stranger_in(sheet, text):
+            parts.append(sheet.say("say_no_such", stranger))
+        else:
+            parts.append(with_names(sheet, vetted(sheet, text)) or findings(turn, sheet.say))
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)
@@ -65,9 +69,10 @@ def _from_instructions(sheet: Sheet) -> str:
 
 
 def _may_pass_for_a_finding(sheet: Sheet, text: str) -> bool:
-    """A new figure, where the request seemed to be about the user's data and was answered as talk all the same."""
+    """Where the request seemed to be about the user's data, and was answered as talk. A new figure needs less."""
     chances = sheet.turn.intent.chances if sheet.turn.intent else {}
-    return chances.get(QUESTION, 0) > chances.get(TALK, 0) and bool(numbers_in(text) - numbers_in(sheet.request))
+    has_a_figure = bool(numbers_in(text) - numbers_in(sheet.request))
+    return chances.get(QUESTION, 0) > chances.get(TALK, 0) * (1 if has_a_figure else _FAR_LIKELIER)
 
 
 def _may_pass_for_a_change(sheet: Sheet) -> bool:

@@ -43,7 +43,8 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
     takers = [*(sheet.toolbox[name] for name in intent.changes if name in sheet.toolbox), *chosen]
     feeders = list(dict.fromkeys(feeder for taker in takers for feeder in _feeders(sheet, taker)))[:_MOST_FEEDERS]
     for tool in (tool for tool in dict.fromkeys([*feeders, *chosen]) if tool.name not in tried):
-        yield _named_rows(sheet, takers) if _ids_of(tool) else None
+        takes_a_key = any(map(sheet.origins.found.rows.is_key, tool.required))
+        yield _named_rows(sheet, takers) if takes_a_key else None
         if not tool.properties or (not tool.required and (intent.changes or tool not in chosen)):
             yield read(sheet, tool, {})  # a filter of the model's would often hide the very row that is meant
         elif not _ids_of(tool):

@@ -21,10 +21,12 @@ from easy_fnc.readings.text import fold, is_among, stem, stems, telling_words, w
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
 
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
+_COMPARISONS = [" ==", " !=", " <", " >"]
 _FROM_ROWS = ["[x", "sum(x", "max", "min"]
 _FIGURE = r"(-?\d+(?:\.\d+)?)(?![,.:/-]?\d)"  # not the start of 1,200 or of a date
 _NAME = re.compile(r"\b[^\W\d_a-z][^\W\d_]{3,}")
@@ -115,6 +117,8 @@ class _View:
         self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
         self.columns = {name: list(self.found[name]) for name in self.records}
         self.assigned = {ast.unparse(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
+        lefts = (node.left for node in nodes if isinstance(node, ast.Compare))
+        self.compared = {left.value for left in lefts if isinstance(left, ast.Subscript)}
         for item, items in filter(None, map(_gone_through, nodes)):
             if item and (table := self._table(items)):
                 self.columns.setdefault(item, []).extend({key: 0 for row in table for key in row})
@@ -136,7 +140,7 @@ class _View:
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
             yield _at(node, _FROM_ROWS)
         if isinstance(node, ast.If) and self._is_never_empty(node.test):
-            yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
+            yield _after(node.test, _COMPARISONS[:2])  # "no" is as true as "yes"
         if through := _gone_through(node):
             yield from self._of_items(through[1])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
@@ -168,6 +172,12 @@ class _View:
             case ast.Subscript(ast.Name(), ast.Constant(str(field))):
                 column = [row.get(field) for rows in self.sheet.tables.values() if field in rows[0] for row in rows]
                 return bool(column[1:]) and all(isinstance(value, str) and value for value in column)
+            case ast.Call(ast.Name(name)) if name in self.tools:
+                return kinds(self.tools[name].returns) == {"string"}
+            case ast.Name(name) if name in self.assigned:
+                return isinstance(self.assigned[name], ast.Call) and self._is_never_empty(self.assigned[name])
+            case ast.Name(name):
+                return isinstance(self.found.get(name), str) and bool(self.found[name])
         return False
 
     def _unpacks_a_row(self, loop: ast.comprehension) -> bool:
@@ -177,6 +187,8 @@ class _View:
         match key:
             case ast.Subscript(ast.Name(record), ast.Constant(field)) if record in self.records:
                 return isinstance(self.found[record].get(field), str)
+            case ast.Name(name):
+                return isinstance(self.found.get(name), str)
         return False
 
     def _of_statement(self, statement: ast.stmt) -> Iterator[_Found]:
@@ -263,7 +275,8 @@ class _View:
         elif is_field and kind and not kind & {"object", "array"}:
             # It takes a printed report for a mapping, and has the figure in view.
             told = re.findall(rf"(?i)\b{re.escape(str(key.value))}[ :=]+{_FIGURE}", str(self.found.get(holder)))
-            yield _at(value, told) if len(told) == 1 else _after(value, _ENDS)
+            ends = _COMPARISONS if value in self.compared else _ENDS  # without its comparison, a test always holds
+            yield _at(value, told) if len(told) == 1 else _after(value, ends)
 
     def _kinds(self, value: ast.expr) -> set[str]:
         """What a variable holds or a call gives, as far as that is known."""
@@ -286,10 +299,11 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
         if again := re.search(rf"(\w+)={re.escape(line[made.start(2) :])}(\[?)", rest):
             path = again[2] or f"[{to_json(again[1])}]" * ("object" in kinds(maker.returns))
             return "\n".join([*named, rest.replace(again[0], f"{again[1]}={name}{path}")])
-        if any(map(is_identifier, maker.required)):
+        if any(map(is_identifier, maker.required)) and not creates(maker.name):
             continue
         for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
             is_of_it = is_identifier(given[1]) and noun_of(given[1]) in maker.name.lower()
+            is_of_it &= given[1] not in maker.properties
             is_guess = given[2] == f'{name}["id"]' or not re.search(rf"\b(?:{name}|x)\b", given[2])
             if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
                 path = _path_to_id(sheet, maker, given[1])
@@ -305,8 +319,9 @@ def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
 
 
 def _path_to_id(sheet: Sheet, maker: Tool, parameter: str) -> str:
-    """Where the result's fields are not declared, it is most likely a row like those in view."""
-    if kinds(maker.returns) and "object" not in kinds(maker.returns):
+    """A result that is neither declared nor seen yet is most likely a row like those in view."""
+    is_bare = any(step.name == maker.name and type(step.result) in (int, str) for step in sheet.turn.changes)
+    if is_bare or (kinds(maker.returns) and "object" not in kinds(maker.returns)):
         return ""
     usual = parameter if any(row.key == parameter for row in sheet.origins.found.rows.all) else "id"
     return f"[{to_json(next(filter(is_identifier, fields(maker.returns)), usual))}]"

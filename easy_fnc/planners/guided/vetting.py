@@ -15,6 +15,7 @@ from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
 from easy_fnc.toolbox.formats import tool_text
 
 _NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z][^\W\d_]*)""")
+_FULL_NAME = re.compile(r"(?<=[^\s.!?:] )[A-Z][a-z]\w*(?: [A-Z][a-z]\w*)*")
 
 
 def vetted(sheet: Sheet, text: str) -> str:
@@ -26,6 +27,21 @@ def vetted(sheet: Sheet, text: str) -> str:
     text = without_other_currencies("".join(told).strip(), "\n".join(known))
     faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name, _affirms_nothing
     return "" if any(fault(sheet, text) for fault in faults) else text
+
+
+def stranger_in(sheet: Sheet, text: str) -> str:
+    """A name of the request that no result holds, of which it tells all the same: it has taken another's row."""
+    found = sheet.origins.found
+    if not found.rows.all or AnswerReview.says_it_is_not_done(text) or language_of(sheet.request) == "de":
+        return ""
+    known = {*found.words, *_common_words(sheet), *words(sheet.situation.instructions)}
+    known |= {word for step in sheet.turn.steps for word in words(to_text(jsonable(step.params)))}
+    names = (name for name in _FULL_NAME.findall(sheet.turn.request) if name in text)
+    return next((name for name in names if not any(is_among(word, known) for word in words(name))), "")
+
+
+def _common_words(sheet: Sheet) -> list[str]:
+    return words(" ".join([*month_name, *day_name, *map(tool_text, sheet.toolbox)]))
 
 
 def _is_of_the_plan(sheet: Sheet, sentence: str) -> bool:
@@ -79,7 +95,7 @@ def _adds_a_name(sheet: Sheet, text: str) -> bool:
     said, found = sheet.origins.said, sheet.origins.found
     names = _NAME.findall(text) if found.rows.all and language_of(text) != "de" else []
     names += {*_NAME.findall(example_data(sheet.model.template))} & {*re.findall(r"\w+", text)}
-    known = {*said.words, *found.words, *words(" ".join([*month_name, *day_name, *map(tool_text, sheet.toolbox)]))}
+    known = {*said.words, *found.words, *_common_words(sheet)}
     return not all(is_among(name.lower(), known) for name in names)
 
 
