@@ -31,6 +31,9 @@ desks:
 counters:
   about: "Three more: a code host, a restaurant and invoices; the last six tasks of each are of the kinds of `shapes`"
   tuned_on: true
+offices:
+  about: "Three more, laid out as `counters` is: a sales pipeline, a football team and the client of a subscription service"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
