@@ -10,7 +10,7 @@ from bench.cache import Cached, NotRecorded
 from bench.recording import TASKS, attempt
 from easy_fnc import Backend
 from easy_fnc.evaluation import Task, score
-from easy_fnc.planners.guided import choosing, ending, looking, lookups, mending, planner, refusals, writing
+from easy_fnc.planners.guided import choosing, ending, looking, lookups, mending, new_ids, planner, refusals, writing
 
 _ENOUGH = 2  # toolboxes with a failure
 
@@ -29,7 +29,7 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Look: what the model had to make up": (lookups.supply, lambda *_: None),
     "Write: a ranked start": (writing.Writer._start, lambda *_: ""),
     "Write: on from a slip": (mending.first_slip, lambda *_: None),
-    "Write: a new thing's id": (mending.with_the_new_id, lambda _, program: program),
+    "Write: a new thing's id": (new_ids.with_the_new_id, lambda _, program: program),
     "Write: a change that was left out": (ending.Ending.is_short, lambda *_: False),
     "Write: a further change must use the request": (ending.Ending._kept, lambda _, program: (program, False, {""})),
     "Write: a question for a made-up value": (planner._asking, lambda _, draft: draft),

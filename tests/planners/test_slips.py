@@ -10,7 +10,8 @@ from easy_fnc.planners import TurnContext
 from easy_fnc.planners.guided.answering import answer, with_names
 from easy_fnc.planners.guided.ending import Ending
 from easy_fnc.planners.guided.looking import look
-from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
+from easy_fnc.planners.guided.mending import first_slip, mended
+from easy_fnc.planners.guided.new_ids import with_the_new_id
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.vetting import vetted
 from easy_fnc.records.conversation import Intent

@@ -9,7 +9,8 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
-from easy_fnc.planners.guided.mending import first_slip, mended, with_the_new_id
+from easy_fnc.planners.guided.mending import first_slip, mended
+from easy_fnc.planners.guided.new_ids import with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import CONDITIONAL, CORRECTION
 from easy_fnc.planners.guided.sheet import Sheet

@@ -1,0 +1,53 @@
+"""The id of a thing that a program makes, and then goes on to use."""
+
+import re
+
+from easy_fnc.json_data.schemas import fields, kinds
+from easy_fnc.json_data.values import to_json
+from easy_fnc.parsing.idioms import function_names
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.names import is_identifier, noun_of
+
+
+def with_the_new_id(sheet: Sheet, program: str) -> str:
+    """For a thing that the program has just made, the model guesses the id, where it should take it from the result."""
+    lines, tools = program.split("\n"), function_names(sheet.toolbox)
+    for at, line in enumerate(lines):
+        made = re.match(r"(?:(\w+) = )?([\w.]+)\(", line)
+        if not made or not (maker := tools.get(made[2])) or not maker.effects:
+            continue
+        name, rest = made[1] or "new", "\n".join(lines[at + 1 :])
+        named = [*lines[:at], line if made[1] else f"{name} = {line}"]
+        # To get at the result, it would make the thing twice.
+        if again := re.search(rf"(\w+)={re.escape(line[made.start(2) :])}(\[?)", rest):
+            path = again[2] or f"[{to_json(again[1])}]" * ("object" in kinds(maker.returns))
+            return "\n".join([*named, rest.replace(again[0], f"{again[1]}={name}{path}")])
+        if any(map(is_identifier, maker.required)) and not creates(maker.name):
+            continue
+        for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
+            is_of_it = is_identifier(given[1]) and noun_of(given[1]) in maker.name.lower()
+            is_of_it &= given[1] not in maker.properties
+            is_guess = given[2] == f'{name}["id"]' or not re.search(rf"\b(?:{name}|x)\b", given[2])
+            if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
+                path = _path_to_id(sheet, maker, given[1])
+                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={name}{path}")])
+    return program
+
+
+def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
+    """Whether the request speaks of that id or its row, in words that are not about the new thing."""
+    held = set(words(to_json([value, *(row.name for row in sheet.origins.found.rows.meant_by(parameter, value))])))
+    others = set(telling_words(sheet.request)) - set(words(making))
+    return sheet.origins.said.holds(value) or any(is_among(word, held) for word in others)
+
+
+def _path_to_id(sheet: Sheet, maker: Tool, parameter: str) -> str:
+    """A result that is neither declared nor seen yet is most likely a row like those in view."""
+    is_bare = any(step.name == maker.name and type(step.result) in (int, str) for step in sheet.turn.changes)
+    if is_bare or (kinds(maker.returns) and "object" not in kinds(maker.returns)):
+        return ""
+    usual = parameter if any(row.key == parameter for row in sheet.origins.found.rows.all) else "id"
+    return f"[{to_json(next(filter(is_identifier, fields(maker.returns)), usual))}]"
