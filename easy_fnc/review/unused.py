@@ -24,7 +24,7 @@ _LONGEST_REQUEST = 600  # characters; a longer one holds material, of which much
 
 
 def _counts(changes: Sequence[Step]) -> Iterator[int]:
-    """How often each function is called, and how many things each is given at once."""
+    """A number may also say how often a function is called, or how many things it is given at once."""
     yield from (times for times in Counter(step.name for step in changes).values() if times > 1)
     yield from (len(value) for step in changes for value in step.params.values() if isinstance(value, list))
 
@@ -36,13 +36,13 @@ class Unused:
         """`coming` are the changes that are about to be made, and `traced` their values."""
         self._request = turn.request if len(turn.request) < _LONGEST_REQUEST else ""
         self._origins, self._toolbox = origins, toolbox
-        self._counts = {*_counts([*turn.changes, *coming])}
         steps = [*(step for step in turn.steps if step.ok), *coming]
         self._touched = {row for step in steps for row in origins.found.rows.touched_by(step.params)}
         plans = (run.calls for run in turn.runs if not run.is_doubted)
         self._changes = Text([*(to_json(step.params) for step in steps if step.effects), *(t.words for t in traced)])
         self._written = Text([*self._changes.parts, *(line for plan in plans for line in program_lines(plan))])
         self._used = Text([*self._written.parts, *(to_json(row.fields) for row in self._touched)])
+        self._numbers = {*self._written.numbers, *_counts([*turn.changes, *coming])}
 
     @cached_property
     def _days(self) -> Sequence[Day]:
@@ -72,11 +72,6 @@ class Unused:
     def _has_number(self, word: str, number: int) -> bool:
         is_of_a_day = any(word in words(day.words) for day in days_in(self._request, self._origins.said.today))
         return is_of_a_day or word in self._used.words or bool({number, number + 12} & self._numbers)
-
-    @cached_property
-    def _numbers(self) -> set[float]:
-        """A number may also say how many changes there are to be."""
-        return {*self._written.numbers, *self._counts}
 
     def _is_used(self, figure: Figure) -> bool:
         if any(day.start <= figure.start < day.end for day in self._days) or self._used.holds(figure.words):

@@ -125,10 +125,16 @@ def test_news_of_an_old_row_that_was_taken_for_a_new_one_is_chosen_again_and_put
     assert [step.name for step in turn.changes] == asked == [change]
 
 
-@pytest.mark.parametrize(("name", "untrue"), [("foodbank-nothing", "Yes"), ("marina-question", "John")])
-def test_code_says_what_was_found_where_the_model_makes_a_row_or_a_name_up(name, untrue):
+@pytest.mark.parametrize(
+    ("name", "start", "untrue"),
+    [
+        ("foodbank-nothing", 'I found no mention of "Wilsons"', "Yes"),
+        ("marina-question", "This is what I found", "John"),
+    ],
+)
+def test_code_says_what_was_found_where_the_model_makes_a_row_or_a_name_up(name, start, untrue):
     answer = ask(name).answer
-    assert ("I found" in answer, untrue in answer) == (True, False)
+    assert (answer.startswith(start), untrue in answer) == (True, False)
 
 
 @pytest.mark.parametrize("name", ["todo-question", "foodbank-join"])

@@ -129,10 +129,11 @@ def test_an_undeclared_result_is_taken_to_have_the_key_of_the_rows_in_view():
     assert 'new["boat_id"]' in with_the_new_id(sheet_for("add Gull and put it in A", "add_boat", "move_boat"), program)
 
 
-def sheet_after(functions, program, request):
+def sheet_after(functions, program, request, reply="", instructions=""):
+    """The program has run, and `reply` is what the model says next."""
     box = Toolbox(functions)
-    agent = Agent(box, ScriptedBackend([program, "Ok."]))
-    return Sheet(agent.planning.model, TurnContext(box, agent.ask(request)))
+    turn = Agent(box, ScriptedBackend([program, "Ok."])).ask(request)
+    return Sheet(Agent(box, ScriptedBackend([reply])).planning.model, TurnContext(box, turn, instructions=instructions))
 
 
 def test_a_result_that_was_the_bare_id_is_taken_as_it_is():
@@ -164,9 +165,7 @@ def test_a_new_thing_may_belong_to_an_old_one():
     ],
 )
 def test_a_name_that_no_result_holds_is_not_given_anothers_row(request_, reply, told):
-    sheet = sheet_after([list_boats], "list_boats()", request_)
-    model = Agent(sheet.toolbox, ScriptedBackend([reply])).planning.model
-    assert answer(Sheet(model, sheet.situation), None) == told
+    assert answer(sheet_after([list_boats], "list_boats()", request_, reply), None) == told
 
 
 def test_a_thing_is_not_made_again_to_get_at_its_id():
@@ -239,10 +238,8 @@ def test_what_nothing_bears_out_is_taken_from_an_answer(text, kept):
     ],
 )
 def test_the_instructions_may_answer_where_the_code_failed(instructions, reply, told):
-    box = Toolbox([list_boats])
-    turn = Agent(box, ScriptedBackend(['print(list_boats()[0]["closes"])', "Ok."])).ask("when does the gate close?")
-    model = Agent(box, ScriptedBackend([reply])).planning.model
-    assert answer(Sheet(model, TurnContext(box, turn, instructions=instructions)), None) == told
+    program = 'print(list_boats()[0]["closes"])'
+    assert answer(sheet_after([list_boats], program, "when does the gate close?", reply, instructions), None) == told
 
 
 @pytest.mark.parametrize(

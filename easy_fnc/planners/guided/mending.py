@@ -139,7 +139,7 @@ class _View:
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
             yield _at(node, _FROM_ROWS)
         if isinstance(node, ast.If) and self._is_never_empty(node.test):
-            yield _after(node.test, _COMPARISONS[:2])  # "no" is as true as "yes"
+            yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
         if through := _gone_through(node):
             yield from self._of_items(through[1])
         if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):

@@ -31,12 +31,11 @@ def vetted(sheet: Sheet, text: str) -> str:
 
 def stranger_in(sheet: Sheet, text: str) -> str:
     """A name of the request that no result holds, of which it tells all the same: it has taken another's row."""
-    found = sheet.origins.found
-    if not found.rows.all or AnswerReview.says_it_is_not_done(text) or language_of(sheet.request) == "de":
+    found, names = sheet.origins.found, [name for name in _FULL_NAME.findall(sheet.turn.request) if name in text]
+    if not (names and found.rows.all) or AnswerReview.says_it_is_not_done(text) or language_of(sheet.request) == "de":
         return ""
     known = {*found.words, *_common_words(sheet), *words(sheet.situation.instructions)}
     known |= {word for step in sheet.turn.steps for word in words(to_text(jsonable(step.params)))}
-    names = (name for name in _FULL_NAME.findall(sheet.turn.request) if name in text)
     return next((name for name in names if not any(is_among(word, known) for word in words(name))), "")
 
 
