@@ -8,6 +8,7 @@ from pathlib import Path
 
 from easy_fnc import Backend, Completion, ModelInfo, Prompt
 from easy_fnc.backends import OnText
+from easy_fnc.backends.base import Piece
 
 _UNLIKELIEST = -7.0  # log-probability; rarer tokens would triple the file
 
@@ -37,7 +38,7 @@ class Cached:
         if reply := self.replies.get(key):
             self.used[key] = reply
             for piece in re.findall(r"\s*\S+|\s+", reply["text"]) if on_text else ():
-                on_text(piece)
+                on_text(Piece(piece, reply.get("forks", ())))
             if not reply.get("is_partial"):
                 return Completion(**reply)
             passed = len(reply["text"])
@@ -47,8 +48,9 @@ class Cached:
 
         def hear(piece: str) -> None:
             reply["text"] += piece
+            reply.update({"forks": list(piece.forks)} if isinstance(piece, Piece) and piece.forks else {})
             if on_text and len(reply["text"]) > passed:
-                on_text(reply["text"][max(passed, len(reply["text"]) - len(piece)) :])
+                on_text(Piece(reply["text"][max(passed, len(reply["text"]) - len(piece)) :], reply.get("forks", ())))
 
         try:
             completion = self.live.generate(prompt, hear)

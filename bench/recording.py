@@ -22,6 +22,7 @@ _RECORDED = [
     "errands",
     "desks",
     "counters",
+    "offices",
     "household",
     "shapes",
     "reported",

@@ -33,6 +33,9 @@ counters:
   tuned_on: true
 offices:
   about: "Three more, laid out as `counters` is: a sales pipeline, a football team and the client of a subscription service"
+  tuned_on: true
+premises:
+  about: "Three more, laid out likewise: a car park in SQLite, job applicants in pydantic, and the client of a service for display screens"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

@@ -1,6 +1,7 @@
 """The one small interface between easy_fnc and a model."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypedDict
 
@@ -21,6 +22,8 @@ class Message(_Spoken, total=False):
 SMALL_BILLIONS = 10  # below this many parameters, a model needs guiding; measured at 3 and at 8
 
 OnText = Callable[[str], None]
+Fork = tuple[int, str, str, float]  # where in a reply a token stands, that token, its rival, and the odds of the rival
+_LEAST_ODDS = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -76,18 +79,48 @@ class Completion:
     prompt_tokens: int = 0
     generated_tokens: int = 0
     call_ids: list[str] = field(default_factory=list)  # the server's own, for `tool_calls`
+    forks: list[Fork] = field(default_factory=list)  # where another token was nearly as likely
+
+
+class Piece(str):
+    """Streamed text, with the forks so far: a listener that stops the reply gets no Completion."""
+
+    forks: Sequence[Fork]
+
+    def __new__(cls, text: str, forks: Sequence[Fork] = ()) -> "Piece":
+        piece = super().__new__(cls, text)
+        piece.forks = forks
+        return piece
+
+
+def forks_of(entry: Mapping[str, Any], at: int) -> list[Fork]:
+    """From one token's entry in a server's `logprobs`. A rival that only splits the same text otherwise is none."""
+    own = entry["token"].strip()
+    for other in entry.get("top_logprobs") or []:
+        if not (own.startswith(rival := other["token"].strip()) or rival.startswith(own)):
+            odds = round(math.exp(other["logprob"] - entry["logprob"]), 2)
+            return [(at, entry["token"], other["token"], odds)] if odds > _LEAST_ODDS else []
+    return []
 
 
 class Continuation:
     """A reply without the start that was written for it, which llama-server repeats."""
 
     def __init__(self, start: str, on_text: OnText | None) -> None:
-        self._start, self._on_text, self._passed = start, on_text, 0
+        self._start, self._on_text, self._passed, self._weighed = start, on_text, 0, 0
 
-    def hear(self, so_far: str) -> None:
+    def weigh(self, completion: Completion, logprobs: Iterable[Mapping[str, Any]]) -> None:
+        """Takes in the entries of the latest tokens, which Ollama and OpenAI lay out alike."""
+        for entry in logprobs:
+            ranked = reversed(entry.get("top_logprobs") or [])
+            completion.first_tokens = completion.first_tokens or {each["token"]: each["logprob"] for each in ranked}
+            completion.forks += forks_of(entry, self._weighed)
+            self._weighed += len(entry["token"])
+
+    def hear(self, so_far: str, forks: Sequence[Fork] = ()) -> None:
         text = "" if self._start.startswith(so_far) else so_far.removeprefix(self._start)
         if self._on_text and text[self._passed :]:
-            self._on_text(text[self._passed :])
+            self._on_text(Piece(text[self._passed :], forks))
         self._passed = len(text)
 
 

@@ -80,7 +80,8 @@ class OllamaBackend:
             for event in events:
                 with self._server.expecting_its_format():
                     _absorb(event, completion)
-                continuation.hear(completion.text)
+                    continuation.weigh(completion, event.get("logprobs") or [])
+                continuation.hear(completion.text, completion.forks)
                 if event.get("done"):
                     done = True
                     completion.cut = event.get("done_reason") == "length"
@@ -139,9 +140,6 @@ def _absorb(event: dict[str, Any], completion: Completion) -> None:
     completion.thinking += message.get("thinking") or event.get("thinking") or ""
     completion.tool_calls += [call["function"] for call in message.get("tool_calls") or []]
     completion.call_ids += [call.get("id") or "" for call in message.get("tool_calls") or []]
-    if event.get("logprobs") and not completion.first_tokens:
-        ranked = event["logprobs"][0].get("top_logprobs") or []
-        completion.first_tokens = {entry["token"]: entry["logprob"] for entry in reversed(ranked)}
 
 
 def _message(message: Message) -> dict[str, Any]:

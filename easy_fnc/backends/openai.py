@@ -103,7 +103,9 @@ class OpenAIBackend:
             for event in events:
                 with self._server.expecting_its_format():
                     ending = _absorb(event, completion, calls) or ending
-                continuation.hear(completion.text)
+                    for choice in event.get("choices") or []:
+                        continuation.weigh(completion, (choice.get("logprobs") or {}).get("content") or [])
+                continuation.hear(completion.text, completion.forks)
         if ending in ("", "content_filter"):
             raise self._server.stopped_early()
         completion.cut = ending == "length"
@@ -161,8 +163,6 @@ def _absorb(event: dict[str, Any], completion: Completion, calls: StreamedCalls)
         completion.thinking += delta.get("reasoning_content") or delta.get("reasoning") or ""
         for call in delta.get("tool_calls") or []:
             calls.add(call)
-        if not completion.first_tokens and (ranked := (choice.get("logprobs") or {}).get("content")):
-            completion.first_tokens = {e["token"]: e["logprob"] for e in reversed(ranked[0].get("top_logprobs") or [])}
         ending = choice.get("finish_reason") or ending
     return ending
 

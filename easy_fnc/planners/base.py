@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
 from easy_fnc.backends import Backend, Completion, Message, OnText, Prompt
+from easy_fnc.backends.base import Piece
 from easy_fnc.common import tracing
 from easy_fnc.errors import BackendError, ContextError
 from easy_fnc.json_data.images import images_in
@@ -199,6 +200,7 @@ def _stopped_early(backend: Backend, prompt: Prompt, on_text: OnText | None, unt
 
     def watch(piece: str) -> None:
         so_far.text, so_far.generated_tokens = so_far.text + piece, so_far.generated_tokens + 1
+        so_far.forks = list(piece.forks) if isinstance(piece, Piece) else []
         if until(so_far.text):
             raise _Enough
         if on_text:

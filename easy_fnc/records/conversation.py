@@ -46,6 +46,7 @@ class Intent:
     condition: str = ""  # the words of the request that set one
     guesses: dict[str, str] = field(default_factory=dict)  # each doubtful change, with any aim that it comes near
     searched: list[str] = field(default_factory=list)  # lists that code went through for the request's words
+    close_call: dict[str, Any] = field(default_factory=dict)  # a `change` nearly not made, and any made `instead`
 
 
 @dataclass

@@ -17,6 +17,8 @@ from easy_fnc.readings.figures import numbers_in
 from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Intent, Turn
+from easy_fnc.review.account import spoken
+from easy_fnc.review.conditions import names_tested
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.existing import Existing, plain
 from easy_fnc.review.origins import Origins, Traced
@@ -76,13 +78,26 @@ class ChangeReview:
                 doubts += [Doubt(self._wrong_day(value, day), step)] if day else self._of_value(step, value, values)
                 contradicted |= {day.words} if day else {*value.words.split()} if value.instead else set()
         doubts += self._of_repeats(changes, every)
+        doubts += [Doubt(text, step, is_for_the_user=True) for step in changes[:1] for text in self._of_tests()]
         doubts += [Doubt(self.say("doubt_unfinished", step.error), steps[0]) for step in steps if step.error]
         if unused and is_whole and changes:
             left = [*(day.words for day in days), *unused.words()]
             texts = [self.say("doubt_unused", said) for said in left if said not in contradicted]
             texts += [self.say("doubt_left_out", in_words(name)) for name in self._left_out()]
             doubts += [Doubt(text, changes[0], is_omission=True) for text in texts]
-        return doubts
+        return doubts or [Doubt(text, step, is_for_the_user=True) for step in changes[:1] for text in self._of_a_tie()]
+
+    def _of_tests(self) -> Iterator[str]:
+        """For want of the right test, a model compares with a name that it has seen."""
+        spoken_of = {*self.origins.said.words, *words(self.origins.said.lately)}
+        for name in names_tested(self.turn.runs[-1]):
+            if not any(is_among(word, spoken_of) for word in words(name)):
+                yield self.say("doubt_test", shorten(name, 60))
+
+    def _of_a_tie(self) -> Iterator[str]:
+        if close := self.turn.intent and self.turn.intent.close_call:
+            calls = close["change"], close["instead"]
+            yield self.say("doubt_tie", *(call and spoken(call[0], call[1], self.origins.found.rows) for call in calls))
 
     def _of_intent(self, step: Step) -> Iterator[Doubt]:
         intent = self.turn.intent

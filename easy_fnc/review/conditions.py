@@ -27,6 +27,14 @@ def tested(run: Run) -> list[str]:
     return []
 
 
+def names_tested(run: Run) -> list[str]:
+    """The names that its tests compare with. A lower-case state is none: it may be the data's word for the user's."""
+    comparisons = (node for test in _tests(run) for node in ast.walk(test) if isinstance(node, ast.Compare))
+    sides = (side for each in comparisons for side in (each.left, *each.comparators))
+    texts = (side.value for side in sides if isinstance(side, ast.Constant) and isinstance(side.value, str))
+    return list(dict.fromkeys(text for text in texts if text[:2].isalpha() and text[1:] and text.istitle()))
+
+
 def _tests(run: Run) -> Iterator[ast.expr]:
     for entry in (entry for entry in walk(run.calls) if isinstance(entry, Computed)):
         tree = expression(entry.source).tree

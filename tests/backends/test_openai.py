@@ -3,7 +3,8 @@ import json
 import pytest
 from support import http_server
 
-from easy_fnc import Agent, BackendError, EasyFncError, tool
+from easy_fnc import Agent, BackendError, EasyFncError, Prompt, tool
+from easy_fnc.backends.openai import OpenAIBackend
 
 
 @tool(name="math.double")
@@ -73,3 +74,19 @@ def test_a_server_that_offers_to_keep_a_connection_and_then_drops_it():
     with http_server(respond) as url:
         agent = Agent([double], "openai:big", base_url=f"{url}/v1")
         assert [agent.ask("Hi").answer for _ in range(2)] == ["Hello.", "Hello."]
+
+
+def test_a_reply_tells_where_another_token_was_nearly_as_likely():
+    def chunk(*ranked):
+        top = [{"token": token, "logprob": logprob} for token, logprob in ranked]
+        return {"delta": {"content": ranked[0][0]}, "logprobs": {"content": [top[0] | {"top_logprobs": top}]}}
+
+    chunks = [
+        chunk(("Go", -0.7), ("Going", -0.7), ("Run", -5.0)),
+        chunk((" left", -0.6), (" right", -0.8)),
+        {"delta": {}, "finish_reason": "stop"},
+    ]
+    stream = "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in chunks).encode()
+    with http_server(lambda handler, _: handler.reply(stream)) as url:
+        reply = OpenAIBackend("small", url).generate(Prompt([{"role": "user", "content": "Which way?"}], logprobs=True))
+    assert (reply.first_tokens["Run"], reply.forks) == (-5.0, [(2, " left", " right", 0.82)])

@@ -340,3 +340,18 @@ def test_a_chosen_message_stays_while_words_of_the_request_are_left(request_, li
 def test_a_garbled_name_is_put_as_it_was_typed(request_, written, typed):
     slip = first_slip(sheet_for(request_, "notify"), f'notify("{written}", "It leaks")')
     assert (slip and slip.options) == typed
+
+
+@pytest.mark.parametrize(
+    ("found", "text", "stands"),
+    [
+        ("09:30", "Tern sails at 9:30.", True),
+        ("09:30", "Tern sails at 12:00.", False),
+        ("2027-03-09", "Tern sails on 2027-03-02.", False),
+        ("2027-03-09", "Tern sails on March 9.", True),
+    ],
+)
+def test_a_time_or_date_that_was_found_is_not_told_as_another(found, text, stands):
+    sheet = sheet_for("when does tern sail?")
+    sheet.worked_out = [found]
+    assert bool(vetted(sheet, text)) == stands

@@ -101,3 +101,15 @@ def test_a_row_is_not_singled_out_by_the_state_that_the_change_sets():
     model = Stubborn(["bills = list_bills()", "mark_paid(number=7)"], ["mark_paid"], "")
     turn = Agent([list_bills, mark_paid], model, approve=lambda call: False).ask("the baker has paid")
     assert turn.doubts == ['I picked "7", but "9" fits what you said as well.']
+
+
+@pytest.mark.parametrize(
+    ("request_", "test", "doubt"),
+    [
+        ("sam gets the oldest", 'x["maker"] == "Ida"', 'This depends on "Ida", which you did not mention.'),
+        ("sam gets ida's", 'x["maker"] == "Ida"', ""),
+        ("sam gets the delicate one", 'x["cloth"] == "silk"', ""),
+    ],
+)
+def test_a_name_in_a_filter_is_one_that_the_user_gave(request_, test, doubt):
+    assert doubts(request_, f'for x in kites:\n    if {test}:\n        lend(x["id"], "Sam")', lend) == doubt

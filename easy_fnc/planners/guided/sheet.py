@@ -201,21 +201,41 @@ class Sheet:
 
     def peek(self, program: str) -> Coming | None:
         """The first call that the program would make, beyond the reads that are in view. Nothing runs."""
-        known = {step.identity: step for run in self.looks for step in run.steps if step.ok}
         try:
             calls = self.compiled(program.rstrip() + "\n        pass" * program.rstrip().endswith(":"))
         except (ParseError, PlanError):
             return None
-        interpreter = Interpreter(calls, self.toolbox, earlier=self.values, limits=self.model.limits)
+        interpreter = self._interpreter(calls)
         for batch in interpreter.batches(lambda first, second: False):
             for step in batch:
                 if not step.identity:
                     return None
-                if step.identity not in known:
+                if not self._reuses(step):
                     literals, is_many = written_out(list(walk(calls))[step.call]), step.call in interpreter.run.maps
                     return Coming(self.toolbox[step.name], step.params, literals, is_many)
-                step.result, step.status = known[step.identity].result, "reused"
         return None
+
+    def rehearsed(self, program: str) -> Run | None:
+        """With its changes still pending. None if it would fail, or needs a result that is not in view."""
+        if not (draft := self.own_plan(program)):
+            return None
+        plan = self._interpreter(draft.calls).rehearsal(whole=True)
+        for step in (step for batch in plan.batches(lambda first, second: False) for step in batch):
+            if not (self._reuses(step) or (step.effects and step.identity and step.status == "pending")):
+                return None
+        for step in (step for step in plan.run.steps if step.effects):
+            step.status, step.error = "pending", None
+        return None if plan.passed_over() else plan.run
+
+    def _interpreter(self, calls: list[Call]) -> Interpreter:
+        return Interpreter(calls, self.toolbox, earlier=self.values, limits=self.model.limits)
+
+    def _reuses(self, step: Step) -> bool:
+        """Gives the step its result, if that is in view."""
+        known = [each for run in self.looks for each in run.steps if each.ok and each.identity == step.identity]
+        for same in known[-1:]:
+            step.result, step.status = same.result, "reused"
+        return bool(known)
 
     def is_still_to_be_read(self, field: str) -> bool:
         """Whether no result so far has this field, and a function that has not yet given one does."""

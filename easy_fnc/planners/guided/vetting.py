@@ -25,7 +25,7 @@ def vetted(sheet: Sheet, text: str) -> str:
     told[1:] = [each for each in told[1:] if not (_is_a_remark(each, seen) or _retells_a_change(sheet, each))]
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
     text = without_other_currencies("".join(told).strip(), "\n".join(known))
-    faults = _leaves_out, _gives_another_figure, _says_nothing, _adds_a_name, _affirms_nothing
+    faults = _leaves_out, _gives_another_figure, _gives_its_like, _says_nothing, _adds_a_name, _affirms_nothing
     return "" if any(fault(sheet, text) for fault in faults) else text
 
 
@@ -74,6 +74,15 @@ def _gives_another_figure(sheet: Sheet, text: str) -> bool:
     told = numbers_in(text) - numbers_in(sheet.request)
     is_one = len(shown) == 1 and type(shown[0]) in (int, float)
     return is_one and bool(told) and not any(is_rounded(figure, abs(shown[0])) for figure in numbers_in(text))
+
+
+def _gives_its_like(sheet: Sheet, text: str) -> bool:
+    """Where one time, date or phone number was worked out: whether it gives only others of that shape."""
+    match sheet.worked_out:
+        case [str(own)] if re.fullmatch(r"\d+(?:\W\d+)+", own):
+            alike = re.findall(r"\d+".join(map(re.escape, re.split(r"\d+", own))), text)
+            return bool(alike) and all(each.lstrip("0") != own.lstrip("0") for each in alike)
+    return False
 
 
 def _says_nothing(sheet: Sheet, text: str) -> bool:

@@ -1,11 +1,11 @@
 """Write: an ordinary program. Code decides where it begins and ends."""
 
 import re
-from functools import partial
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.close_calls import Branch, weighed
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
@@ -27,6 +27,7 @@ class Writer:
 
     def __init__(self, sheet: Sheet, oracle: Oracle) -> None:
         self.sheet, self.oracle, self.intent, self.opening = sheet, oracle, sheet.intent, sheet.opening
+        self._branches: list[Branch] = []
 
     def program(self) -> Draft:
         names = [identifier(name) for name in self.intent.possible or self.intent.reads]
@@ -34,6 +35,8 @@ class Writer:
         for name in names:
             if f"{name}(" not in program and not self._waits(program) and Ending(self.sheet).is_short(program):
                 program = self._written(f"{program}\n{name}")
+        if not self.sheet.situation.is_blind:
+            program, self.intent.close_call = weighed(self.sheet, program, self._branches, self._rival)
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
 
@@ -75,7 +78,15 @@ class Writer:
         return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
 
     def _written(self, start: str, is_value: bool = False) -> str:
-        return mended(self.sheet, self.oracle, self.opening, start, partial(self._continued, is_value=is_value))
+        def go_on(start: str) -> str:
+            program = self._continued(start, ending := Ending(self.sheet), is_value)
+            self.intent.guesses |= dict.fromkeys(ending.unfounded, "")
+            return program
+
+        return mended(self.sheet, self.oracle, self.opening, start, go_on)
+
+    def _rival(self, start: str) -> str:
+        return self._continued(start, Ending(self.sheet))
 
     def draft(self, program: str) -> Draft:
         sheet, slip = self.sheet, first_slip(self.sheet, program)
@@ -101,9 +112,7 @@ class Writer:
         )
         return bool(coming and not coming.tool.effects and not coming.is_one_of_many and self.sheet.is_new(coming))
 
-    def _continued(self, start: str, is_value: bool) -> str:
-        ending = Ending(self.sheet)
-
+    def _continued(self, start: str, ending: Ending, is_value: bool = False) -> str:
         def is_over(more: str) -> bool:
             text = start + more
             if text.endswith("\n") and not (self.sheet.turn.runs[3:] and "    " in text) and self._waits(text):
@@ -116,8 +125,6 @@ class Writer:
         if reply.cut:
             return f"{start}{reply.text}\n("  # what is cut off must not run
         text = start + reply.text
-        if is_value or self._waits(text):
-            return text.rstrip()
-        program = ending.trimmed(text)
-        self.intent.guesses |= dict.fromkeys(ending.unfounded, "")
-        return program
+        for at, token, rival, odds in reply.forks:
+            self._branches.append(Branch(odds, start + reply.text[:at] + token, start + reply.text[:at] + rival))
+        return text.rstrip() if is_value or self._waits(text) else ending.trimmed(text)
