@@ -89,8 +89,9 @@ class ChangeReview:
 
     def _of_tests(self) -> Iterator[str]:
         """For want of the right test, a model compares with a name that it has seen."""
-        spoken_of = {*self.origins.said.words, *words(self.origins.said.lately)}
-        for name in names_tested(self.turn.runs[-1]):
+        names = names_tested(self.turn.runs[-1])
+        spoken_of = {*self.origins.said.words, *words(self.origins.said.lately)} if names else set()
+        for name in names:
             if not any(is_among(word, spoken_of) for word in words(name)):
                 yield self.say("doubt_test", shorten(name, 60))
 

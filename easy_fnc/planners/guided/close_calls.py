@@ -30,10 +30,11 @@ def weighed(
     near = sorted((each for each in branches if program.startswith(each.taken) and _decides(each)), reverse=True)
     if not near or not (run := sheet.rehearsed(program)) or not _is_sound(sheet, run):
         return program, {}  # where it lacks a value, a rival is only another guess
+    made = dict(_gist(sheet, step) for step in _changes(run))
     for branch in near[:_MOST_TRIED]:
         if not (other := sheet.rehearsed(rival := go_on(branch.other))) or not _is_sound(sheet, other):
             continue
-        made, instead = (dict(_gist(sheet, step) for step in _changes(each)) for each in (run, other))
+        instead = dict(_gist(sheet, step) for step in _changes(other))
         if dropped := [change for gist, change in made.items() if gist not in instead]:
             if instead and _is_doubted(sheet, run) and not _is_doubted(sheet, other):
                 return rival, {}

@@ -232,10 +232,13 @@ class Sheet:
 
     def _reuses(self, step: Step) -> bool:
         """Gives the step its result, if that is in view."""
-        known = [each for run in self.looks for each in run.steps if each.ok and each.identity == step.identity]
-        for same in known[-1:]:
+        if same := self._reads.get(step.identity):
             step.result, step.status = same.result, "reused"
-        return bool(known)
+        return bool(same)
+
+    @cached_property
+    def _reads(self) -> dict[bytes | None, Step]:
+        return {step.identity: step for run in self.looks for step in run.steps if step.ok}
 
     def is_still_to_be_read(self, field: str) -> bool:
         """Whether no result so far has this field, and a function that has not yet given one does."""
