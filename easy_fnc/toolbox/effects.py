@@ -84,12 +84,13 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     """The source decides where it can be read to its end. A stub, or a call into a library, leaves it to the words."""
     source = read_source_of(function)
     words = _verbs(name)
-    if source.change and not (source.is_faint and words[0] in _READS and not _joined_verb(words)):
+    is_mute = (source.returns_nothing and not source.is_stub) or source.acknowledges
+    if source.change and (is_mute or not (source.is_faint and words[0] in _READS and not _joined_verb(words))):
         return Verdict(True, f"its source {source.change}")
     is_computed = source.is_plain and source.uses_arguments
     if verb := _changing_verb(words, is_computed):
         return Verdict(True, f"its name says {verb!r}")
-    if words[0] in _READS:
+    if words[0] in _READS and (source.is_plain or not is_mute):  # show_alert, which hands its text to a library
         return Verdict(False, f"its name says {words[0]!r}", is_shown=source.is_plain and not source.change)
     first, second, third, *_ = [*split_name(description[:80]), "", "", ""]
     said = next((form for form in (first, first.removesuffix("s"), first.removesuffix("es")) if form in _CHANGES), "")

@@ -154,10 +154,29 @@ class _Reader:
             is_outer = self._is_shared(node.value)
         if is_outer and not self._is_incidental(node.value if isinstance(node, ast.Subscript) else node):
             values = [each.value for each in self.nodes if isinstance(each, ast.Assign) and node in each.targets]
-            # A read may keep what it has worked out. It has no reason to file a fixed value under a key.
+            # A read may keep what it has worked out, or was last asked. It has no reason to file a fixed value under
+            # a key, or what it is given in a record that it is told to find.
             is_filed = isinstance(node, ast.Subscript) and all(isinstance(value, ast.Constant) for value in values)
             is_firm = is_filed and (bool(values) or isinstance(node.ctx, ast.Del))
+            is_firm |= self._files_an_argument(node, values)
             self._found(f"assigns to {ast.unparse(node)[:40]}", is_faint=not is_firm)
+
+    def _files_an_argument(self, place: ast.expr, values: list[ast.expr]) -> bool:
+        """Whether one argument is put, as it is, in a place that another picks out."""
+        given = {name for value in values for name in _as_given(value)} & self._arguments
+        return bool(given and self._drawn_on(place) - given)
+
+    @property
+    def _arguments(self) -> set[str]:
+        return set(self.parameters[inspect.ismethod(self.function) :])
+
+    def _drawn_on(self, node: ast.expr, seen: frozenset[str] = frozenset()) -> set[str]:
+        """The arguments on which a value depends. Any may be what a loop searches by."""
+        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - seen
+        if any(isinstance(each, ast.For) and ast.unparse(each.target) in names for each in self.nodes):
+            return self._arguments
+        earlier = (value for name in names for value in self.assigned.get(name, ()))
+        return (names & self._arguments).union(*(self._drawn_on(value, seen | names) for value in earlier))
 
     def _is_incidental(self, node: ast.expr) -> bool:
         """A cache or a logger. A list called `log` is the application's own."""
@@ -206,7 +225,10 @@ class _Reader:
             self._found(f"calls {written[:40]}", is_faint="subprocess" in written + full_name)
         elif isinstance(call.func, ast.Attribute) and _MUTATING.fullmatch(name) and not inspect.isfunction(target):
             if self._is_shared(call.func.value):
-                self._found(f"calls {written[:40]}", is_faint=True)
+                is_dropped = any(isinstance(each, ast.Expr) and each.value is call for each in self.nodes)
+                takes = name.startswith("pop") and not is_dropped  # as the next job of a queue is taken
+                files = self._files_an_argument(call.func.value, [*call.args, *(k.value for k in call.keywords)])
+                self._found(f"calls {written[:40]}", is_faint=not (takes or files))
         elif name in ("execute", "query") and call.args and _QUERY.match(self._text(call.args[0])):
             return
         elif name == "replace" and isinstance(call.func, ast.Attribute) and len(call.args) == 1 and not call.keywords:
@@ -249,6 +271,13 @@ class _Reader:
             with suppress(ValueError):  # not assigned yet
                 return cells[code.co_freevars.index(node.id)].cell_contents
         return self.function.__globals__.get(node.id, getattr(builtins, node.id, None))
+
+
+def _as_given(value: ast.expr | None) -> set[str]:
+    """The names whose values this holds, with nothing worked out from them."""
+    if isinstance(value, ast.Dict):
+        return set().union(*map(_as_given, value.values))
+    return {value.id} if isinstance(value, ast.Name) else set()
 
 
 def _is_acknowledgement(value: ast.expr) -> bool:

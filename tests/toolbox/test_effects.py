@@ -101,6 +101,28 @@ def test_plain_source_shows_its_changes(name, body, effects):
     assert box_of(f"{top}def {name}(x: str):\n    {body}\n")[name].effects == effects
 
 
+@pytest.mark.parametrize(
+    ("name", "body", "effects"),
+    [
+        ("show_banner", "_row(key)['banner'] = text", True),
+        ("show_banner", "_row(key)['banner'] = text.upper()\n    return 'Displayed'", True),
+        ("show_banner", "row = _row(key)\n    row.banner = text\n    return row", True),
+        ("show_banner", "ROWS[key].update({'banner': text})\n    return ROWS[key]", True),
+        ("show_banner", "ROWS[key]['banners'].append(text)\n    return ROWS[key]", True),
+        ("show_banner", "for row in QUEUE:\n        if row.id == key: row.banner = text\n    return QUEUE", True),
+        ("show_alert", "desktop.alert(key, text)", True),
+        ("get_next_job", "return QUEUE.pop(0)", True),
+        ("show_row", "print(ROWS[key])", False),
+        ("search", "LAST['text'] = text\n    return [row for row in QUEUE if text in row]", False),
+        ("search", "QUEUE.append(text)\n    QUEUE.pop(0)\n    return ROWS[key]", False),
+        ("get_size", "ROWS[key]['size'] = size = len(text)\n    return size", False),
+    ],
+)
+def test_a_name_that_reads_hides_no_change(name, body, effects):
+    top = "ROWS, LAST, QUEUE, desktop = {}, {}, [], None\ndef _row(key):\n    return ROWS[key]\n"
+    assert box_of(f"{top}def {name}(key: str, text: str):\n    {body}\n")[name].effects == effects
+
+
 def test_a_decorator_without_wraps_hides_nothing():
     top = "def _timed(f):\n    def wrapper(*a, **k):\n        return f(*a, **k) + 1\n    return wrapper\n"
     with pytest.warns(UserWarning, match="lost is not offered"):
