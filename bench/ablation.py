@@ -10,13 +10,25 @@ from bench.cache import Cached, NotRecorded
 from bench.recording import TASKS, attempt
 from easy_fnc import Backend
 from easy_fnc.evaluation import Task, score
-from easy_fnc.planners.guided import choosing, ending, looking, lookups, mending, new_ids, planner, refusals, writing
+from easy_fnc.planners.guided import (
+    choosing,
+    ending,
+    looking,
+    lookups,
+    mending,
+    new_ids,
+    planner,
+    ranking,
+    refusals,
+    writing,
+)
 
 _ENOUGH = 2  # toolboxes with a failure
 
 # What each is for: its function, and what stands in for that.
 MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Choose: again, with the data in view": (choosing.choose_again, lambda *_: False),
+    "Choose: a change to the row that is there": (choosing._update, lambda *_: None),
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
     "Choose: a reply goes on with the change": (planner._going_on, lambda _, chosen: chosen),
@@ -29,6 +41,7 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Look: what the model had to make up": (lookups.supply, lambda *_: None),
     "Write: a ranked start": (writing.Writer._start, lambda *_: ""),
     "Write: on from a slip": (mending.first_slip, lambda *_: None),
+    "Write: rows by their rank": (ranking.by_rank, lambda *_: None),
     "Write: a new thing's id": (new_ids.with_the_new_id, lambda _, program: program),
     "Write: a change that was left out": (ending.Ending.is_short, lambda *_: False),
     "Write: a further change must use the request": (ending.Ending._kept, lambda _, program: (program, False, {""})),

@@ -23,6 +23,7 @@ _RECORDED = [
     "desks",
     "counters",
     "offices",
+    "premises",
     "household",
     "shapes",
     "reported",

@@ -36,6 +36,9 @@ offices:
   tuned_on: true
 premises:
   about: "Three more, laid out likewise: a car park in SQLite, job applicants in pydantic, and the client of a service for display screens"
+  tuned_on: true
+holdings:
+  about: "Three more, laid out likewise: a wine cellar in dataclasses, the client of a backup service, and allotments that go by names"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

@@ -24,12 +24,16 @@ class Existing:
         self._toolbox, self._changes, self._say = toolbox, changes, say
 
     def doubts(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
-        for row in filter(None, [self._namesake(step), self._original(step, values)]):
+        if row := self.twin(step, values):
             yield Doubt(self._say("doubt_twice", shorten(row.name, 60)), step)
         yield from (Doubt(text, step) for text in self._in_two_places(step))
         for row in self._target(step):
             texts = (*self._leaps(row, values), *self._overwritten(step, row))
             yield from (Doubt(text, step, is_for_the_user=True) for text in texts)
+
+    def twin(self, step: Step, values: list[Traced]) -> Row | None:
+        """The row that the change would add again."""
+        return self._namesake(step) or self._original(step, values)
 
     def _target(self, step: Step) -> list[Row]:
         return [] if creates(step.name) else self._rows.touched_by(step.params)[:1]
@@ -62,10 +66,15 @@ class Existing:
             same = [key for key in required if _is_much_the_same(row.fields.get(key, ...), params.get(key))]
             # Whatever it is called, a function that takes a row's contents and not its id can only make another.
             has_its_name = any(params[key] == row.name for key in row.distinct & {*same})
-            is_respelt = has_its_name and len(same) >= _TELLING_COPY and row.key not in (None, *params)
+            is_much_of_it = len(same) >= _TELLING_COPY or self._has_a_setter(row, {*required} - {*same})
+            is_respelt = has_its_name and is_much_of_it and row.key not in (None, *params)
             if is_respelt or (creates(step.name) and len(same) == len(required)):
                 return row
         return None
+
+    def _has_a_setter(self, row: Row, fields: set[str]) -> bool:
+        """Whether another function would change just these in the row that is there."""
+        return bool(fields) and any(tool.effects and {*tool.required} == {row.key, *fields} for tool in self._toolbox)
 
     def _leaps(self, row: Row, values: list[Traced]) -> Iterator[str]:
         """A figure that would replace one many times its size was most likely meant to be added to it."""

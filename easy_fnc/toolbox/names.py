@@ -43,24 +43,24 @@ def is_identifier(name: str) -> bool:
 
 def is_locator(name: str) -> bool:
     """An identifier, or an address of any kind: a value that is of no use unless it is exact."""
-    return is_identifier(name) or _is_a_serial(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
+    return is_identifier(name) or is_a_serial(name) or bool(_LOCATING.intersection(split_name(name)[-1:]))
 
 
 def may_be_a_key(name: str, value: object) -> bool:
     """Whether the first field of a record that has no id serves as one, as a tag or a member's number does."""
     is_a_code = isinstance(value, str) and bool(re.fullmatch(r"[^\W\d_]{1,4}[-_ ]?\d[\w-]*( [A-Z\d]+)?", value))
     is_a_number = name.lower() in ("number", "no") and type(value) is int  # as an issue's is, and no phone's
-    return is_a_code or is_a_number or (_is_a_serial(name) and split_name(name)[0] != "phone")
+    return is_a_code or is_a_number or (is_a_serial(name) and split_name(name)[0] != "phone")
 
 
-def _is_a_serial(name: str) -> bool:
+def is_a_serial(name: str) -> bool:
     """As card_number and orderNo are."""
     return split_name(name)[1:][-1:] in (["number"], ["no"])
 
 
 def has_its_shape(name: str, text: str) -> bool:
     """False for a mere word, such as a person's name, where a phone, a mail address or a serial number belongs."""
-    if _is_a_serial(name) or split_name(name)[-1:] == ["phone"]:
+    if is_a_serial(name) or split_name(name)[-1:] == ["phone"]:
         return any(map(str.isdecimal, text))
     return "@" in text or split_name(name)[-1:] != ["email"]
 

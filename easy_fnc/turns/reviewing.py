@@ -167,7 +167,8 @@ class Reviewer:
             self.listener.notice("The answer goes back to the model, as the results do not bear it out.")
             return None
         if claims or turn.changes:
-            return self._account()
+            is_asked = not claims and turn.runs[-1].shown and not any(step.effects for step in turn.runs[-1].steps)
+            return "\n".join([self._account(), *[findings(turn, self.say)] * bool(is_asked)])
         return findings(turn, self.say) if turn.runs else self.say("say_found", [], 0)
 
     def in_words_of_code(self) -> str:

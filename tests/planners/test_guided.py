@@ -55,6 +55,18 @@ def test_what_no_function_does_is_said_plainly():
     assert (turn.steps, turn.answer.startswith("I can't do that with these functions. I can: ")) == ([], True)
 
 
+@pytest.mark.parametrize("name", ["deals-map", "theatre-cancel"])
+def test_a_loose_verb_is_put_to_the_user_and_not_refused(name):
+    turn = ask(name)
+    assert (turn.changes, turn.asked, "comes nearest" in turn.answer) == ([], True, True)
+
+
+@pytest.mark.parametrize(("name", "change"), [("parking-statement", "change plate"), ("gallery-chain", "update price")])
+def test_news_of_an_old_row_is_put_to_the_user_as_a_change_to_it(name, change):
+    turn = ask(name)
+    assert (turn.changes, turn.asked, f'rather than "{change}"' in turn.answer) == ([], True, True)
+
+
 @pytest.mark.parametrize(("name", "is_said"), [("choir-statement", True), ("cluster-chat", False)])
 def test_news_that_was_answered_as_talk_does_not_pass_for_recorded(name, is_said):
     assert ask(name).answer.endswith("\nNothing was changed.") == is_said

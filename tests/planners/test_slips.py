@@ -73,6 +73,9 @@ def sheet_for(request, *changes):
         ("print(sum(", "feet for name, feet in boats))", 'x["'),
         ("print(", "boats[boss])", "[x for x in boats if"),
         ("if harbour_master()", ':\n    send_note("hi")', " =="),
+        ("add_boat(tern", ")", '["name"]'),
+        ("top = sorted(boats, key=len)[:1]\nfor x in top:\n    move_boat(x[", '"id"], "A")', '"boat_id"'),
+        ('big = [b for b in boats if b["feet"] > 9]\nfor x in big:\n    move_boat(x[', '"id"], "A")', '"boat_id"'),
         ("if boss", ':\n    send_note("hi")', " =="),
         ("who = harbour_master()\nif who", ':\n    send_note("hi")', " =="),
         ("if harbour_master()", '["name"] == "Ines":\n    send_note("hi")', " =="),
@@ -88,6 +91,36 @@ def test_the_model_writes_on_from_its_first_slip(before, rest, option):
 )
 def test_right_code_has_no_slip(call):
     assert not first_slip(sheet_for("move tern", "move_boat"), f"for x in boats:\n    {call}")
+
+
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [(" It came in at berth 2.", "I could not find that out."), (" At 2. Which boat?", "Which boat?")],
+)
+def test_a_read_that_was_chosen_and_never_ran_is_not_made_up_for_from_memory(reply, told):
+    agent = Agent([skipper], ScriptedBackend([reply, reply]))
+    turn = Turn("where did it come in?", intent=Intent(kind="question", reads=["skipper"]), at=datetime(2027, 3, 2))
+    assert answer(Sheet(agent.planning.model, TurnContext(agent.toolbox, turn)), None) == told
+
+
+def skipper(boat_id: str) -> str:
+    return "Olaf"
+
+
+@pytest.mark.parametrize(
+    ("program", "options"),
+    [
+        ('print(who["feet"])', ['tern["feet"]']),
+        ('print(skipper("b2")["feet"])', ['tern["feet"]']),
+        ('print([skipper(x)["feet"] for x in boats])', ['tern["feet"]', 'x["feet"]']),
+        ('print(who["name"])', [",", ")", ":", "\n"]),
+    ],
+)
+def test_a_field_that_a_read_lacks_is_that_of_the_row_which_it_was_about(program, options):
+    looks = "boats = list_boats()\nwren = boats[0]\ntern = boats[1]"
+    agent = Agent([list_boats, skipper], ScriptedBackend([looks, "Ok.", 'who = skipper("b2")', "Ok."]))
+    turn = Turn("tern?", runs=[*agent.ask("boats").runs, *agent.ask("b2").runs], intent=Intent(kind="question"))
+    assert first_slip(Sheet(agent.planning.model, TurnContext(agent.toolbox, turn)), program).options == options
 
 
 def test_a_forced_field_stops_before_its_closing_quote():

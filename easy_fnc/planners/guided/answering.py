@@ -13,7 +13,7 @@ from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
 from easy_fnc.readings.text import stems, telling_stems
 from easy_fnc.review.account import account, findings
-from easy_fnc.review.answers import AnswerReview
+from easy_fnc.review.answers import AnswerReview, sentences
 from easy_fnc.toolbox.names import in_words
 
 _PARAGRAPH_END = re.compile(r"(?<=[^:\s])\n\n")
@@ -24,7 +24,11 @@ _FAR_LIKELIER = 3  # times
 def answer(sheet: Sheet, on_text: OnText | None) -> str:
     turn, stream = sheet.turn, ProseOnly(on_text) if on_text else None
     parts = [told_by_code(sheet).text] if sheet.attempts else []
-    if not turn.runs:
+    if not turn.runs and turn.intent and turn.intent.reads:
+        # It meant to look and could not, so all that it can truly say is what it lacks.
+        lacks = filter(AnswerReview.says_it_is_not_done, sentences(_words(sheet, None, is_brief=False)))
+        parts.append("".join(lacks).strip() or _from_instructions(sheet) or sheet.say("say_found", [], 0))
+    elif not turn.runs:
         parts.append(text := _words(sheet, stream, is_brief=False))
         parts += [sheet.say("say_from_memory")] if _may_pass_for_a_finding(sheet, text) else []
         parts += [sheet.say("say_unchanged")] if _may_pass_for_a_change(sheet) else []

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from easy_fnc.json_data.schemas import choices
+from easy_fnc.json_data.values import shorten
+from easy_fnc.plan import Step
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
@@ -11,6 +13,7 @@ from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_stems, words
 from easy_fnc.records.conversation import Intent
+from easy_fnc.review.existing import Existing
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
@@ -20,6 +23,8 @@ _MOST_STEPS = 4
 _LONGEST_AIM = 16  # tokens
 _TELLING = 0.3  # less of the whole chance than this, and the model was about to say something else
 _THINKABLE, _POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.03, 0.1, 0.45, 0.55, 0.65, 0.85
+# Among the model's own verbs, those that may stand for a new value in any field.
+_LOOSE = frozenset(stems("move pass give hand transfer put keep switch remove take"))
 
 
 @dataclass
@@ -68,7 +73,7 @@ def choose(sheet: Sheet) -> Intent:
     kind = QUESTION if asking >= acting else CHANGE
     steps = _steps(sheet, kind, acting)
     changes = [step for step in steps if step.tool and step.tool.effects]
-    if changes and acting < _SURE and _probed(sheet, "question") > _TELLING:
+    if changes and acting < _SURE and sheet.probed("question") > _TELLING:
         kind, steps, changes = QUESTION, _steps(sheet, QUESTION, 0), []  # it would set what it was asked to tell
     # What no function does shows as a guess, or as a mere look at the things concerned.
     undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
@@ -82,10 +87,10 @@ def choose(sheet: Sheet) -> Intent:
     # A list is soon read, and from memory a question about the user's data gets a false answer.
     is_listed = kind == QUESTION and steps[0].tool in sheet.lists and steps[0].chance > _LIKELY
     may_be_talk = not (changes or is_listed) and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
-    if may_be_talk and (steps[0].chance < _LIKELY or _probed(sheet, "knowledge", _TELLING) > _PROBABLE):
+    if may_be_talk and sheet.probed("knowledge", _TELLING) > (_PROBABLE if steps[0].chance >= _LIKELY else _POSSIBLE):
         return intent
     if not (changes or sheet.lists or sheet.situation.must_call) and all(_is_irrelevant(sheet, s) for s in steps):
-        is_talk = _probed(sheet, "knowledge") > _PROBABLE
+        is_talk = sheet.probed("knowledge") > _PROBABLE
         return intent if is_talk else _refusal(steps[0], intent)
     for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
         if step.tool and step.tool.name not in intent.chances:
@@ -116,31 +121,45 @@ def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
         return False  # the request has no word that the function lacks
     own -= {step.verb}
     is_plain = own & telling_stems(step.aim) and len(own & telling_stems(sheet.request)) > 1
-    return not is_plain and _probed(sheet, "irrelevant", function=identifier(step.tool.name)) > _SURE
+    return not is_plain and sheet.probed("irrelevant", function=identifier(step.tool.name)) > _SURE
 
 
 def choose_again(sheet: Sheet) -> bool:
     """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
     news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
     intent = sheet.intent
-    sent_back = [run.failure.name for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
-    in_doubt = list(filter(creates, sent_back)) if sheet.attempts else intent.guesses
-    if len(intent.changes) != 1 or intent.changes[0] not in in_doubt or not sheet.tables:
+    if len(intent.changes) != 1 or not sheet.tables:
         return False
-    step = _step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
-    if not step.tool or step.tool.name in intent.changes or step.chance <= _EVEN:
+    (first,), step = intent.changes, None
+    sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
+    if first in ([each.name for each in sent_back if creates(each.name)] if sheet.attempts else intent.guesses):
+        step = _step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
+    if not (step and step.tool and step.tool.name != first and step.chance > _EVEN):
+        step = _update(sheet, sent_back[0]) if sent_back else None
+    if not (step and step.tool):
         return False
     # The first choice stays as a rival, so the user is asked: a result may have swayed the second.
-    (first,), name = intent.changes, step.tool.name
+    name = step.tool.name
     kept = [line for line in intent.goal.split("\n") if line.rpartition(" ")[2] in map(identifier, intent.reads)]
     intent.changes, intent.possible, intent.rivals, intent.guesses = [name], [name], {name: first}, {}
     intent.goal = ("\n".join(kept) + step.line).lstrip()
     return True
 
 
+def _update(sheet: Sheet, made: Step) -> _Step | None:
+    """For a change that would add a row again: another, if the model knows of one for the row that is there."""
+    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
+    if not (row := Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)):
+        return None
+    aim = sheet.say("update_row", shorten(" ".join(row.name.split()), 60))
+    others = {f" {identifier(tool.name)}": tool for tool in sheet.effects if tool.name != made.name}
+    chances = sheet.seeing.chances(f"Kind: {CHANGE}\nTo {defuse(aim)}, call", others)
+    return next((_Step(aim, others[name], chance) for name, chance in chances.items() if chance > _POSSIBLE), None)
+
+
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
     """What the kind alone misses, and would end in a wrong change."""
-    if acting < _SURE and not sheet.situation.must_call and _probed(sheet, "greeting", _TELLING) > _SURE:
+    if acting < _SURE and not sheet.situation.must_call and sheet.probed("greeting", _TELLING) > _SURE:
         return Intent(is_whole=True, kind=TALK, chances=intent.chances)
     if condition := _condition(sheet):
         intent.kind, intent.condition = CONDITIONAL, condition
@@ -149,25 +168,15 @@ def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:
         if check and check.tool:
             intent.reads, intent.goal = [check.tool.name], f"{check.line}\n{intent.goal}".lstrip()
             intent.chances[check.tool.name] = round(check.chance, 2)
-    elif (undo := undoing(sheet, intent.changes)) and (chance := _probed(sheet, "correction")) > _EVEN:
+    elif (undo := undoing(sheet, intent.changes)) and (chance := sheet.probed("correction")) > _EVEN:
         intent.kind, intent.changes = CORRECTION, list(dict.fromkeys([undo[0].name, *intent.changes]))
         intent.guesses |= {} if chance > _PROBABLE else {undo[0].name: ""}
     return intent
 
 
-def _probed(sheet: Sheet, name: str, floor: float = 0, function: str = "") -> float:
-    """The chance that it is so; 0 unless the endings for that are likelier than `floor` on their own."""
-    if not (probe := sheet.model.template.data("probes").get(name)):
-        return 0
-    chances = sheet.blind.chances(probe["start"].replace("FUNCTION", function), [*probe["so"], *probe["not_so"]])
-    whole = sum(chances.values()) if probe["not_so"] else 1
-    so = sum(chances[ending] for ending in probe["so"])
-    return so / whole if so > floor else 0
-
-
 def _condition(sheet: Sheet) -> str:
     """The model quotes it. One that the request does not hold is its own invention."""
-    if _probed(sheet, "condition") <= _EVEN:
+    if sheet.probed("condition") <= _EVEN:
         return ""
     start = sheet.model.template.data("probes")["condition"]["start"]
     quoted = sheet.blind.write(start, ('"', ",", "\n"), _LONGEST_AIM).text.strip(" .")
@@ -183,6 +192,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
         # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
         least = _SURE if is_pressed or kind == QUESTION or step.verb in stems(sheet.request) else _EVEN
+        least = _POSSIBLE if step.verb in _LOOSE and acting > _SURE and not steps else least  # the user is asked
         if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
@@ -223,6 +233,9 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Ora
     found = oracle.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
     left = max(1 - sum(found[name] for name in strays), _POSSIBLE)  # it names the examples' functions too
     chances = {name: chance / left for name, chance in found.items() if name in options}
+    is_near = any((tool := options[name]) and tool.effects and p > _POSSIBLE for name, p in chances.items())
+    if is_near and _LOOSE & {*stems(aim)[:1]}:
+        chances.pop(f" {CANNOT}", None)
     (name, chance), *others = chances.items()
     apt = [(each, p) for each, p in chances.items() if p > _THINKABLE and _Step(aim, options[each], 0).is_apt]
     apt = apt or [(each, p) for each, p in chances.items() if _Step(aim, options[each], 0).is_spelt_out]

@@ -19,7 +19,7 @@ from easy_fnc.readings.text import is_among, stems, telling_words, words
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import is_identifier, is_locator, is_prose, noun_of, split_name
+from easy_fnc.toolbox.names import is_a_serial, is_identifier, is_locator, is_prose, noun_of, split_name
 
 _MOST_SEARCHED = 2000  # rows
 _MOST_FEEDERS = 3
@@ -115,9 +115,9 @@ def _listing(nouns: list[str], lists: list[Tool]) -> list[Tool]:
 def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     """The reads that show the things which this function works on, as they are now."""
     readers, lists = ([tool for tool in tools if tool is not taker] for tools in (sheet.sure_readers, sheet.lists))
-    found = _listing(_ids_of(taker), lists)
     if not (taker.effects and taker.required):
-        return found
+        return _listing([noun_of(name) for name in taker.required if is_identifier(name) or is_a_serial(name)], lists)
+    found = _listing(_ids_of(taker), lists)
     plain = [name for name in taker.required if not (is_identifier(name) or is_prose(name))]
     if not (_ids_of(taker) and len(found) >= len(_ids_of(taker))):
         own = set(stems(" ".join([*split_name(taker.name)[1:], *taker.required]))) - {"id"}

@@ -21,7 +21,7 @@ from easy_fnc.readings.text import fold, stem, stems
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import in_words, is_message, split_name
+from easy_fnc.toolbox.names import in_words, is_identifier, is_message, split_name
 
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
@@ -100,6 +100,16 @@ def _gone_through(node: ast.AST) -> tuple[str, ast.expr] | None:
     return None
 
 
+def _drawn_from(rows: ast.expr) -> ast.expr:
+    """The table of which these are some rows, or all in another order."""
+    match rows:
+        case ast.Subscript(whole, ast.Slice()) | ast.Call(ast.Name("sorted"), [whole]):
+            return _drawn_from(whole)
+        case ast.ListComp(ast.Name(kept), [ast.comprehension(ast.Name(item), whole)]) if kept == item:
+            return _drawn_from(whole)
+    return rows
+
+
 def _is_one_for_a_list(value: Any, schema: Schema) -> bool:
     return isinstance(value, str) and bool(value) and "," not in value and kinds(schema) - {"null"} == {"array"}
 
@@ -126,6 +136,8 @@ class _View:
         if rows := self.sheet.tables.get(ast.unparse(items).replace("'", '"')):
             return [] if ast.unparse(items) in self.assigned else rows
         source = self.assigned.get(ast.unparse(items), items)
+        if (whole := _drawn_from(source)) is not source and ast.unparse(whole) not in self.assigned:
+            return self._table(whole)
         called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
         results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
@@ -219,8 +231,15 @@ class _View:
                 )
             elif isinstance(value, ast.Name) and value.id not in self.known:
                 yield _at(value, ['"', *self.found])
+            elif name and self._is_a_row_for_its_field(value, name, schemas[name]):
+                yield _after(value, [f"[{to_json(name)}]"])
             elif isinstance(value, ast.Constant):
                 yield from self._of_literal(value, tool, name or "", schemas.get(name or "", {}))
+
+    def _is_a_row_for_its_field(self, value: ast.expr, parameter: str, schema: Schema) -> bool:
+        """Where an id belongs, the interpreter takes it from the row."""
+        has_it = ast.unparse(value) in self.records and parameter in self.found[ast.unparse(value)]
+        return has_it and not (is_identifier(parameter) or "object" in kinds(schema))
 
     def _of_literal(self, literal: ast.Constant, tool: Tool, parameter: str, schema: Schema) -> Iterator[_Found]:
         if _is_one_for_a_list(value := literal.value, schema):
@@ -264,6 +283,8 @@ class _View:
             yield _at(value, self.records if is_field else self.records or self.lists)
         elif holder in self.found and is_field and self.sheet.is_still_to_be_read(str(key.value)):
             yield _at(key, [])
+        elif is_field and (holders := self._holders(value, str(key.value))):
+            yield _at(value, [f"{name}[{to_json(key.value)}]" for name in holders])
         elif key.value not in self.columns.get(holder, [key.value]):
             yield _at(key, [to_json(column) for column in self.columns[holder]])
         elif is_field and holder in self.lists and len(self._table(value)) == 1:
@@ -276,6 +297,19 @@ class _View:
             told = re.findall(rf"(?i)\b{re.escape(str(key.value))}[ :=]+{_FIGURE}", str(self.found.get(holder)))
             ends = _COMPARISONS if value in self.compared else _ENDS  # without its comparison, a test always holds
             yield _at(value, told) if len(told) == 1 else _after(value, ends)
+
+    def _holders(self, value: ast.expr, field: str) -> list[str]:
+        """Where it seeks a field of a row in what it has read about that row: the names that may stand for the row."""
+        source = self.assigned.get(ast.unparse(value), value)
+        called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
+        reads = [step for step in self.sheet.turn.steps if step.ok and step.name == called]
+        reads += [step for run in self.sheet.looks if ast.unparse(value) in run.outputs for step in run.steps]
+        rows = [row.fields for step in reads for row in self.sheet.origins.found.rows.touched_by(step.params)]
+        is_its_own = any(field.casefold() in to_json(jsonable(step.result)).casefold() for step in reads)
+        if not rows or is_its_own or "name" in split_name(field):  # a bare text may well be the name that it seeks
+            return []
+        having = (name for name, columns in self.columns.items() if field in columns)
+        return [name for name in having if name not in self.records or self.found[name] in rows]
 
     def _kinds(self, value: ast.expr) -> set[str]:
         """What a variable holds or a call gives, as far as that is known."""

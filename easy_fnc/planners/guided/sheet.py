@@ -148,6 +148,18 @@ class Sheet:
     def seeing(self) -> Oracle:
         return Oracle(self.model, messages_for(self.model.template, self.situation, self.data()))
 
+    def probed(
+        self, name: str, floor: float = 0, function: str = "", oracle: Oracle | None = None, before: str = ""
+    ) -> float:
+        """The chance that it is so; 0 unless the endings for that are likelier than `floor` on their own."""
+        if not (probe := self.model.template.data("probes").get(name)):
+            return 0
+        start = before + probe["start"].replace("FUNCTION", function)
+        chances = (oracle or self.blind).chances(start, [*probe["so"], *probe["not_so"]])
+        whole = sum(chances.values()) if probe["not_so"] else 1
+        so = sum(chances[ending] for ending in probe["so"])
+        return so / whole if so > floor else 0
+
     def after(self, program: str, error: str) -> Oracle:
         """With a program that has failed, and why."""
         again = self.say("again", *defuse([error, self.situation.noted(self.turn, self.say)]))

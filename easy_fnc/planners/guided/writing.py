@@ -12,7 +12,8 @@ from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, sup
 from easy_fnc.planners.guided.mending import first_slip, mended
 from easy_fnc.planners.guided.new_ids import with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
-from easy_fnc.planners.guided.prompt import CONDITIONAL, CORRECTION
+from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
+from easy_fnc.planners.guided.ranking import by_rank
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 
@@ -37,20 +38,22 @@ class Writer:
                 program = self._written(f"{program}\n{name}")
         if not self.sheet.situation.is_blind:
             program, self.intent.close_call = weighed(self.sheet, program, self._branches, self._rival)
+        is_plain = self._is_first and self.intent.kind == CHANGE and not (names[1:] or self._waits(program))
+        if is_plain and (ranked := by_rank(self.sheet, self.oracle, program, self._written)):
+            program, self.intent.close_call = ranked
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
+
+    @property
+    def _is_first(self) -> bool:
+        return not (self.sheet.situation.rejected or self.sheet.attempts)
 
     def _as_taught(self) -> str:
         """An example's first line up to its first value, if the model has chosen that example's very steps."""
         for taught in reversed(self.sheet.situation.examples):
             start = re.match(r"""[\w\[\]]+ = [^"'\n]*?(?==?\s?["'\d]|$)""", taught["program"], re.MULTILINE)
             is_followed = {*taught["functions"]} == self.intent.chances.keys() & {*self.sheet.toolbox.names}
-            if (
-                start
-                and is_followed
-                and taught.get("is_near")
-                and not (self.sheet.situation.rejected or self.sheet.attempts)
-            ):
+            if start and is_followed and taught.get("is_near") and self._is_first:
                 return start[0]
         return ""
 
@@ -61,8 +64,7 @@ class Writer:
         tried = [program for program, _ in self.sheet.situation.rejected]  # from the same start it writes the same
         starts = [start for start in starts if not (tried[1:] and tried[-1].startswith(start))] or starts
         chances = self.oracle.chances(self.opening, starts)
-        is_first = not (tried or self.sheet.attempts)
-        if chances.get("for", 0) > _LOOPS and is_first and self.sheet.tables and not self.sheet.has_named_rows:
+        if chances.get("for", 0) > _LOOPS and self._is_first and self.sheet.tables and not self.sheet.has_named_rows:
             return "for x in"  # it would pick the rows by eye, and stop at the first
         if sum(chances.values()) < _DIRECT and self.intent.changes and not (is_under_condition or tried[1:]):
             return ""

@@ -1,0 +1,73 @@
+"""Rows that are meant by their rank, such as the oldest or the two largest.
+
+The model can say by which column, but picks such rows by eye, or sorts them the wrong way.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from easy_fnc.json_data.values import to_json
+from easy_fnc.plan import Run
+from easy_fnc.planners.guided.close_calls import Branch, weighed
+from easy_fnc.planners.guided.oracle import Oracle
+from easy_fnc.planners.guided.prompt import head
+from easy_fnc.planners.guided.rehearsing import changes_of, is_doubted, is_sound
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.markup import defuse
+from easy_fnc.readings.days import as_date
+from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.vocabulary import number_words
+
+_UNSURE, _BY_RANK, _EVEN = 0.1, 0.2, 0.5
+_START = "top = sorted"
+_LONGEST_ROWS = 40  # tokens
+
+
+def by_rank(
+    sheet: Sheet, oracle: Oracle, program: str, go_on: Callable[[str], str]
+) -> tuple[str, dict[str, Any]] | None:
+    """In place of a program that would fail or be doubted: one that sorts the rows, with any close call about it."""
+    if not (columns := _ordered_columns(sheet)):
+        return None
+    first = sheet.rehearsed(program)
+    is_amiss = not first or (is_sound(sheet, first) and is_doubted(sheet, first))  # a rank gives no missing value
+    if not (is_amiss and (order := _order(sheet, oracle, columns))):
+        return None
+    column, descending = order
+    rows = oracle.write(sheet.opening + _START, (", key", "\n"), _LONGEST_ROWS).text  # it may filter them
+    start = f"{_START}{rows}, key=lambda x: x[{to_json(column)}], reverse="
+    taken, other = (f"{start}{each}" for each in (descending > _EVEN, descending <= _EVEN))
+    run = sheet.rehearsed(ranked := go_on(taken))
+    if not (run and is_sound(sheet, run) and _takes_as_many(sheet, run)) or (first and is_doubted(sheet, run)):
+        return None
+    # The longest wait is the earliest day, and the model may get that the wrong way round.
+    odds = min(descending, 1 - descending)
+    return weighed(sheet, ranked, [Branch(odds, taken, other)] * (odds > _UNSURE), go_on)
+
+
+def _ordered_columns(sheet: Sheet) -> dict[str, bool]:
+    """Those of figures or days, each with whether it holds days."""
+    columns = {key: [row.get(key) for row in rows] for rows in sheet.tables.values() if rows[1:] for key in rows[0]}
+    figures = {key: False for key, values in columns.items() if all(type(each) in (int, float) for each in values)}
+    return figures | {key: True for key, values in columns.items() if all(map(as_date, values))}
+
+
+def _order(sheet: Sheet, oracle: Oracle, columns: dict[str, bool]) -> tuple[str, float] | None:
+    """If rows are meant by rank: the column, and the chance that its highest values are meant."""
+    before = f"{head(sheet.intent)}\n"
+    if sheet.probed("rank", oracle=oracle, before=before) <= _BY_RANK:
+        return None
+    before += sheet.say("sort_by")
+    column, chance = next(iter(oracle.chances(before, columns).items()))
+    if chance <= _EVEN:
+        return None
+    probe = "latest" if columns[column] else "highest"
+    return column, sheet.probed(probe, oracle=oracle, before=f'{before}{defuse(column)}"')
+
+
+def _takes_as_many(sheet: Sheet, run: Run) -> bool:
+    """One row, or as many as the request says. Without a slice it would take them all."""
+    counts = {1, *numbers_in(sheet.request), *number_words(sheet.request).values()}
+    taken = Counter(step.name for step in changes_of(run))
+    return bool(taken) and {*taken.values()} <= counts
