@@ -24,6 +24,7 @@ _RECORDED = [
     "counters",
     "offices",
     "premises",
+    "holdings",
     "household",
     "shapes",
     "reported",

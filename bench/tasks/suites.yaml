@@ -39,7 +39,7 @@ premises:
   tuned_on: true
 holdings:
   about: "Three more, laid out likewise: a wine cellar in dataclasses, the client of a backup service, and allotments that go by names"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

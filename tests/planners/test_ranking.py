@@ -10,7 +10,10 @@ from easy_fnc import Agent, Completion, tool
 
 def list_boats() -> list[dict]:
     sizes = {"Wren": 20, "Tern": 31, "Skua": 26}
-    return [{"boat_id": f"b{at}", "name": name, "feet": sizes[name]} for at, name in enumerate(sizes, 1)]
+    return [
+        {"boat_id": f"b{at}", "name": name, "feet": sizes[name], "came": f"2027-01-0{at}"}
+        for at, name in enumerate(sizes, 1)
+    ]
 
 
 @tool(effects=True)
@@ -21,13 +24,13 @@ def haul_out(boat_id: str) -> None:
 class Ranking:
     info = STARTER
 
-    def __init__(self, means=" highest", highest=1.0, taken="[:1]", first='(boat_id="b3")\n'):
+    def __init__(self, means=" highest", highest=1.0, column="feet", taken="[:1]", first='(boat_id="b3")\n'):
         self.ranked = {
             "Kind:": {" action": 1},
             ", call": {" haul_out": 1},
             "python\n": {"haul_out": 1},
             "rows with the": {means: 1},
-            'column "': {"feet": 1},
+            'column "': {column: 1},
             "it is the": {" highest": highest, " lowest": 1 - highest},
         }
         rest = f'){taken}\nfor x in top:\n    haul_out(boat_id=x["boat_id"])\n'
@@ -61,6 +64,11 @@ def test_it_takes_as_many_as_the_request_says():
 def test_the_user_settles_which_end_is_meant_where_the_model_wavers():
     doubt = "I am unsure of haul out (boat: Tern): I nearly chose haul out (boat: Wren)."
     assert ask(highest=0.8) == ([], [doubt])
+
+
+def test_the_user_always_settles_which_end_of_the_days_is_meant():
+    doubt = "I am unsure of haul out (boat: Wren): I nearly chose haul out (boat: Skua)."
+    assert ask("haul out the oldest", column="came") == ([], [doubt])
 
 
 @pytest.mark.parametrize("script", [{"means": " name"}, {"taken": ""}, {"taken": "[:2]"}])

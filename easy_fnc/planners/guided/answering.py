@@ -29,9 +29,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         lacks = filter(AnswerReview.says_it_is_not_done, sentences(_words(sheet, None, is_brief=False)))
         parts.append("".join(lacks).strip() or _from_instructions(sheet) or sheet.say("say_found", [], 0))
     elif not turn.runs:
-        parts.append(text := _words(sheet, stream, is_brief=False))
-        parts += [sheet.say("say_from_memory")] if _may_pass_for_a_finding(sheet, text) else []
-        parts += [sheet.say("say_unchanged")] if _may_pass_for_a_change(sheet) else []
+        parts += _talk(sheet, stream)
     elif not (parts or turn.ok) and turn.steps and not turn.steps[-1].ok:
         # With only an error to go on, the model makes the result up.
         told = told_by_code(sheet).text if turn.steps[-1].identity else _from_instructions(sheet)
@@ -47,6 +45,19 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)
+
+
+def _talk(sheet: Sheet, on_text: OnText | None) -> list[str]:
+    """It may take a correction for talk, and tell of the last change as if it had been made anew."""
+    request, before = sheet.turn.request, sheet.situation.history[-1:]
+    made = [step.name for turn in before for step in turn.changes if "?" not in request]
+    text = _words(sheet, None if made else on_text, is_brief=False)
+    news = {*stems(" ".join(sheet.own_words(request))), *numbers_in(request)}
+    told = ({*stems(sentence), *numbers_in(sentence)} for sentence in sentences(text))
+    if any(each & news and each >= {*stems(name)} for each in told for name in made):
+        return [sheet.say("say_unchanged")]
+    notes = {"say_from_memory": _may_pass_for_a_finding(sheet, text), "say_unchanged": _may_pass_for_a_change(sheet)}
+    return [text, *(sheet.say(note) for note, is_due in notes.items() if is_due)]
 
 
 def _words(sheet: Sheet, on_text: OnText | None, is_brief: bool, start: str = "") -> str:

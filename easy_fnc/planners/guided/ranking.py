@@ -36,14 +36,16 @@ def by_rank(
         return None
     column, descending = order
     rows = oracle.write(sheet.opening + _START, (", key", "\n"), _LONGEST_ROWS).text  # it may filter them
-    start = f"{_START}{rows}, key=lambda x: x[{to_json(column)}], reverse="
-    taken, other = (f"{start}{each}" for each in (descending > _EVEN, descending <= _EVEN))
-    run = sheet.rehearsed(ranked := go_on(taken))
+    key = f", key=lambda x: x[{to_json(column)}], reverse="
+    taken, other = (f"{key}{each}" for each in (descending > _EVEN, descending <= _EVEN))
+    ranked = go_on(f"{_START}{rows}{taken}")
+    start, is_kept, rest = ranked.partition(taken)  # a slip in the rows has it write the rest anew
+    run = sheet.rehearsed(ranked) if is_kept else None
     if not (run and is_sound(sheet, run) and _takes_as_many(sheet, run)) or (first and is_doubted(sheet, run)):
         return None
-    # The longest wait is the earliest day, and the model may get that the wrong way round.
     odds = min(descending, 1 - descending)
-    return weighed(sheet, ranked, [Branch(odds, taken, other)] * (odds > _UNSURE), go_on)
+    is_unsure = odds > _UNSURE or columns[column]  # it takes the longest wait for the latest day, and is sure of that
+    return weighed(sheet, ranked, [Branch(odds, start + taken, start + other)] * is_unsure, lambda rival: rival + rest)
 
 
 def _ordered_columns(sheet: Sheet) -> dict[str, bool]:
