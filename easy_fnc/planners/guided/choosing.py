@@ -24,7 +24,7 @@ _LONGEST_AIM = 16  # tokens
 _TELLING = 0.3  # less of the whole chance than this, and the model was about to say something else
 _THINKABLE, _POSSIBLE, _LIKELY, _EVEN, _PROBABLE, _SURE = 0.03, 0.1, 0.45, 0.55, 0.65, 0.85
 # Among the model's own verbs, those that may stand for a new value in any field.
-_LOOSE = frozenset(stems("move pass give hand transfer put keep switch remove take"))
+_LOOSE = "move pass give hand transfer put keep switch remove take"
 
 
 @dataclass
@@ -192,7 +192,7 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
         text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
         # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
         least = _SURE if is_pressed or kind == QUESTION or step.verb in stems(sheet.request) else _EVEN
-        least = _POSSIBLE if step.verb in _LOOSE and acting > _SURE and not steps else least  # the user is asked
+        least = _POSSIBLE if _is_loose(step.aim) and acting > _SURE and not steps else least  # the user is asked
         if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
@@ -208,6 +208,10 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return steps
+
+
+def _is_loose(aim: str) -> bool:
+    return "".join(stems(aim)[:1]) in stems(_LOOSE)
 
 
 def _about(tool: Tool) -> set[str]:
@@ -234,7 +238,7 @@ def _step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Ora
     left = max(1 - sum(found[name] for name in strays), _POSSIBLE)  # it names the examples' functions too
     chances = {name: chance / left for name, chance in found.items() if name in options}
     is_near = any((tool := options[name]) and tool.effects and p > _POSSIBLE for name, p in chances.items())
-    if is_near and _LOOSE & {*stems(aim)[:1]}:
+    if is_near and _is_loose(aim):
         chances.pop(f" {CANNOT}", None)
     (name, chance), *others = chances.items()
     apt = [(each, p) for each, p in chances.items() if p > _THINKABLE and _Step(aim, options[each], 0).is_apt]
