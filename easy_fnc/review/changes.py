@@ -161,8 +161,7 @@ class ChangeReview:
 
     def _of_repeats(self, changes: list[Step], values: list[Traced]) -> Iterator[Doubt]:
         """The very same change more than once, where no number of the request is left to say how often."""
-        request, times = self.turn.request, Counter(step.identity for step in changes if step.identity)
-        counts = {1, *numbers_in(request), *number_words(request).values()}
+        counts, times = counts_in(self.turn.request), Counter(step.identity for step in changes if step.identity)
         counts -= {value.value for value in values if value.kind == "number" and value.origin == "said"} - {1}
         for step in changes:
             count = times.pop(step.identity, 1)
@@ -175,6 +174,11 @@ class ChangeReview:
         if day.is_weekday and written.weekday() != day.dates[0].weekday():
             return self.say("doubt_weekday", str(written), f"{written:%A}", day.words, str(day.dates[0]))
         return self.say("doubt_day", str(written), day.words, day.meaning)
+
+
+def counts_in(request: str) -> set[float]:
+    """How often it may ask for a change: once, or by any of its numbers."""
+    return {1, *numbers_in(request), *number_words(request).values()}
 
 
 def settle(turn: Turn, witness: Witness) -> Intent:

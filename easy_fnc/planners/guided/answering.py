@@ -49,8 +49,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
 
 def _talk(sheet: Sheet, on_text: OnText | None) -> list[str]:
     """It may take a correction for talk, and tell of the last change as if it had been made anew."""
-    request, before = sheet.turn.request, sheet.situation.history[-1:]
-    made = [step.name for turn in before for step in turn.changes if "?" not in request]
+    request = sheet.turn.request
+    made = [] if "?" in request else [step.name for step in sheet.last_changes]
     text = _words(sheet, None if made else on_text, is_brief=False)
     news = {*stems(" ".join(sheet.own_words(request))), *numbers_in(request)}
     told = ({*stems(sentence), *numbers_in(sentence)} for sentence in sentences(text))

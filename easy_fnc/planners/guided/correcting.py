@@ -13,7 +13,7 @@ from easy_fnc.toolbox.names import is_identifier, may_be_a_key, noun_of
 
 def undoing(sheet: Sheet, changes: list[str]) -> tuple[Tool, str] | None:
     """The call that takes back the last turn's one change, if this turn makes that change anew."""
-    made = [step for turn in sheet.situation.history[-1:] for step in turn.changes]
+    made = sheet.last_changes
     if len(made) != 1 or made[0].name not in changes or undoes(made[0].name):
         return None
     for tool in sheet.effects:

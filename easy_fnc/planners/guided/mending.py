@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from easy_fnc.json_data.schemas import Schema, kinds
 from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.parsing.idioms import function_names
+from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.spelling import identifier
@@ -138,9 +139,14 @@ class _View:
         source = self.assigned.get(ast.unparse(items), items)
         if (whole := _drawn_from(source)) is not source and ast.unparse(whole) not in self.assigned:
             return self._table(whole)
-        called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
-        results = [jsonable(step.result) for step in self.sheet.turn.steps if step.name == called]
+        results = [jsonable(step.result) for step in self._calls_like(items)]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
+
+    def _calls_like(self, value: ast.expr) -> list[Step]:
+        """This turn's calls of the function from which the program gets this value."""
+        source = self.assigned.get(ast.unparse(value), value)
+        called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
+        return [step for step in self.sheet.turn.steps if step.name == called]
 
     def _envelope_key(self, items: ast.expr) -> str | None:
         return wrapped_table(jsonable(self.sheet.values.get(ast.unparse(items))), least_rows=1)
@@ -300,9 +306,7 @@ class _View:
 
     def _holders(self, value: ast.expr, field: str) -> list[str]:
         """Where it seeks a field of a row in what it has read about that row: the names that may stand for the row."""
-        source = self.assigned.get(ast.unparse(value), value)
-        called = ast.unparse(source.func) if isinstance(source, ast.Call) else ""
-        reads = [step for step in self.sheet.turn.steps if step.ok and step.name == called]
+        reads = [step for step in self._calls_like(value) if step.ok]
         reads += [step for run in self.sheet.looks if ast.unparse(value) in run.outputs for step in run.steps]
         rows = [row.fields for step in reads for row in self.sheet.origins.found.rows.touched_by(step.params)]
         is_its_own = any(field.casefold() in to_json(jsonable(step.result)).casefold() for step in reads)

@@ -16,8 +16,7 @@ from easy_fnc.planners.guided.rehearsing import changes_of, is_doubted, is_sound
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.days import as_date
-from easy_fnc.readings.figures import numbers_in
-from easy_fnc.readings.vocabulary import number_words
+from easy_fnc.review.changes import counts_in
 
 _UNSURE, _BY_RANK, _EVEN = 0.1, 0.2, 0.5
 _START = "top = sorted"
@@ -70,6 +69,5 @@ def _order(sheet: Sheet, oracle: Oracle, columns: dict[str, bool]) -> tuple[str,
 
 def _takes_as_many(sheet: Sheet, run: Run) -> bool:
     """One row, or as many as the request says. Without a slice it would take them all."""
-    counts = {1, *numbers_in(sheet.request), *number_words(sheet.request).values()}
     taken = Counter(step.name for step in changes_of(run))
-    return bool(taken) and {*taken.values()} <= counts
+    return bool(taken) and {*taken.values()} <= counts_in(sheet.request)

@@ -96,6 +96,11 @@ class Sheet:
         return " ".join([*asked, self.turn.request])
 
     @property
+    def last_changes(self) -> list[Step]:
+        """Those that the turn before made."""
+        return [step for turn in self.situation.history[-1:] for step in turn.changes]
+
+    @property
     def refused(self) -> Step | None:
         """The change on which the latest plan failed."""
         failed = self.turn.runs[-1].failure if self.turn.runs else None
