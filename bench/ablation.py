@@ -13,6 +13,7 @@ from easy_fnc.evaluation import Task, score
 from easy_fnc.planners.guided import (
     choosing,
     ending,
+    following,
     looking,
     lookups,
     mending,
@@ -31,7 +32,8 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Choose: a change to the row that is there": (choosing._update, lambda *_: None),
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
-    "Choose: a reply goes on with the change": (planner._going_on, lambda _, chosen: chosen),
+    "Choose: a reply goes on with the change": (following._reply, lambda *_: None),
+    "Choose: the last change with another value": (following._amendment, lambda *_: None),
     "Look: the lists that a change works on": (looking._feeders, lambda *_: []),
     "Look: a variable for a named row": (looking._named_rows, lambda *_: None),
     "Look: a wider search": (looking._wider, lambda *_: ()),

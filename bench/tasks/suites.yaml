@@ -40,6 +40,9 @@ premises:
 holdings:
   about: "Three more, laid out likewise: a wine cellar in dataclasses, the client of a backup service, and allotments that go by names"
   tuned_on: true
+outfits:
+  about: "Three more, laid out likewise: a pottery on SQLite, feature flags in pydantic, and a removal firm without type hints"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, ClassVar, Protocol
 
 from easy_fnc.backends import Backend, Completion, Message, OnText, Prompt
@@ -60,7 +61,8 @@ class TurnContext:
 
     def noted(self, turn: Turn, say: Callable[..., str], data: str = "") -> str:
         """The turn's request, with what code has read in it."""
-        notes = notes_on(turn.request, turn.at, self.toolbox, data) if self.is_reviewed else []
+        before = next((one.request for one, two in pairwise([*self.history, self.turn]) if two is turn), "")
+        notes = notes_on(turn.request, turn.at, self.toolbox, data, before) if self.is_reviewed else []
         if notes and turn is self.turn:
             turn.why["notes"] = list(notes)
         return say("noted", turn.request, notes) if notes else turn.request

@@ -47,7 +47,8 @@ def as_date(value: object) -> date | None:
 
 
 @lru_cache(maxsize=256)
-def days_in(text: str, today: date) -> tuple[Day, ...]:
+def days_in(text: str, today: date, before: str = "") -> tuple[Day, ...]:
+    """`before` is what was said just before it."""
     text = text if len(text) < _LONGEST_TEXT else text[: _LONGEST_TEXT // 4]
     named = (day for phrase in phrases_in(text) if (day := _named(phrase, text, today)))
     days: list[Day] = []
@@ -58,7 +59,16 @@ def days_in(text: str, today: date) -> tuple[Day, ...]:
             days[-1] = both
         else:
             days.append(day)
-    return tuple(days)
+    return tuple(_in_the_month_of(before, day, today) for day in days)
+
+
+def _in_the_month_of(before: str, day: Day, today: date) -> Day:
+    """After "15 July", "the 25th" is in July too, unless that is past."""
+    if not (before and _ORDINAL.fullmatch(day.words)):
+        return day
+    named = [each.dates[0] for each in days_in(before, today) if not each.is_period]
+    same = [each for last in named[-1:] for each in _month(last) if each.day == day.dates[0].day and each >= today]
+    return replace(day, dates=tuple(dict.fromkeys([*same, *day.dates])))
 
 
 def _together(first: Day, second: Day, text: str) -> Day | None:

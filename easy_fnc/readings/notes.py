@@ -15,11 +15,11 @@ _DAY_WORDS = frozenset({"date", "day", "month", "due", "deadline", "when", "sinc
 _MOST_NOTES = 12
 
 
-def notes_on(request: str, at: datetime | None, tools: Iterable[Tool], data: str = "") -> list[str]:
+def notes_on(request: str, at: datetime | None, tools: Iterable[Tool], data: str = "", before: str = "") -> list[str]:
     """Such as "fri = 2030-02-01" and "500g = 0.5 kg". Days matter too where only the `data` in view has any."""
     tools, notes = list(tools), []
     if at and (take_days(tools) or ISO_DAY.search(data)):
-        days = days_in(request, at.date())
+        days = days_in(request, at.date(), before)
         notes += [f"{day.words} = {day.meaning}" for day in days if not ISO_DAY.fullmatch(day.words)]
     figures = figures_in(request)[: 4 * _MOST_NOTES]
     if any(figure.unit for figure in figures):

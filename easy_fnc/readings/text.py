@@ -10,6 +10,7 @@ from easy_fnc.toolbox.names import split_name
 
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s\"'<>]*[\w/]")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
+_SENTENCE = re.compile(r"(?s).*?(?:(?<!\d)[.!?。]+\s+|(?<=[^\s\d]\d)[.!?]\s+|(?<= \d)[.!?]\s+|\d\d[.!?]\s+|\n+|\Z)")
 _LONGEST_WORD = 40
 _SHORTEST_MISSPELT = 4
 _STOPWORD_LISTS = {
@@ -27,6 +28,11 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", fold(text))
+
+
+def sentences(text: str) -> list[str]:
+    """With the space after each, so that they join to the text again."""
+    return [sentence for sentence in _SENTENCE.findall(text) if sentence]
 
 
 @cache

@@ -47,6 +47,7 @@ class Intent:
     guesses: dict[str, str] = field(default_factory=dict)  # each doubtful change, with any aim that it comes near
     searched: list[str] = field(default_factory=list)  # lists that code went through for the request's words
     close_call: dict[str, Any] = field(default_factory=dict)  # a `change` nearly not made, and any made `instead`
+    amendment: str = ""  # if it is taken for the last change with another value: "replaces" that, or "adds" to it
 
 
 @dataclass

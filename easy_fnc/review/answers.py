@@ -15,7 +15,7 @@ from easy_fnc.plan.expressions import expression
 from easy_fnc.readings.days import as_date, days_in
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, numbers_in
 from easy_fnc.readings.notes import take_days, units_in
-from easy_fnc.readings.text import stem, stems, telling_words, words
+from easy_fnc.readings.text import sentences, stem, stems, telling_words, words
 from easy_fnc.readings.units import converted
 from easy_fnc.records.conversation import Turn
 from easy_fnc.review.evidence import Text
@@ -38,15 +38,9 @@ _STATE = re.compile(r"(?i)\bbeen\b|\bwe \w+ed\b")  # "we promised it for Friday"
 _PROMISE = re.compile(r"(?i)\A\W*I(?:['’]ll| will|['’]m going to| am going to)(?: now| also)? (\w+)")
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "bought": "buy", "sold": "sell", "wrote": "write"}
 _CLAUSE = re.compile(r"[,;—]| - |\b(?:and|but|so)\b")
-_SENTENCE = re.compile(r"(?s).*?(?:(?<!\d)[.!?。]+\s+|(?<=[^\s\d]\d)[.!?]\s+|(?<= \d)[.!?]\s+|\d\d[.!?]\s+|\n+|\Z)")
 _ABOUT_ONE = re.compile(r"[,;] |\b(?:and|but|while|than)\b")
 _COUNTED_BY_EYE = 10
 _MOST_COMPARED = 500  # rows
-
-
-def sentences(text: str) -> list[str]:
-    """With the space after each, so that they join to the text again."""
-    return [sentence for sentence in _SENTENCE.findall(text) if sentence]
 
 
 def is_a_promise(sentence: str) -> bool:

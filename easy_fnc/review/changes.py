@@ -78,6 +78,7 @@ class ChangeReview:
                 doubts += [Doubt(self._wrong_day(value, day), step)] if day else self._of_value(step, value, values)
                 contradicted |= {day.words} if day else {*value.words.split()} if value.instead else set()
         doubts += self._of_repeats(changes, every)
+        doubts += self._of_a_filter(picks, [step for step in changes if any(t.is_by_rule for t in traced[step])])
         doubts += [Doubt(text, step, is_for_the_user=True) for step in changes[:1] for text in self._of_tests()]
         doubts += [Doubt(self.say("doubt_unfinished", step.error), steps[0]) for step in steps if step.error]
         if unused and is_whole and changes:
@@ -95,6 +96,12 @@ class ChangeReview:
             if not any(is_among(word, spoken_of) for word in words(name)):
                 yield self.say("doubt_test", shorten(name, 60))
 
+    def _of_a_filter(self, picks: Picks, chosen: list[Step]) -> Iterator[Doubt]:
+        """Of two things that single the rows out, a model is apt to test only one."""
+        code = "\n".join(program_lines(self.turn.runs[-1].calls))
+        for step, row, word in picks.odd_ones(chosen, code) if chosen[2:] else ():
+            yield Doubt(self.say("doubt_odd", shorten(row.name or row.id or "", 60), word), step, is_for_the_user=True)
+
     def _of_a_tie(self) -> Iterator[str]:
         if close := self.turn.intent and self.turn.intent.close_call:
             calls = close["change"], close["instead"]
@@ -106,8 +113,10 @@ class ChangeReview:
             intent = settle(self.turn, self.witness)
         if step.name not in (*intent.changes, *intent.possible):
             yield Doubt(self.say("doubt_unasked", in_words(step.name)), step)
-        elif rival := intent.rivals.get(step.name):
+        elif (rival := intent.rivals.get(step.name)) and rival not in self._planned:
             yield Doubt(self.say("doubt_close", in_words(step.name), in_words(rival)), step, is_for_the_user=True)
+        elif intent.amendment:
+            yield Doubt(self.say("doubt_amendment", intent.amendment == "adds"), step, is_for_the_user=True)
         elif (aim := intent.guesses.get(step.name)) is not None:
             told = ("doubt_guess", in_words(step.name), aim) if aim else ("doubt_unasked", in_words(step.name))
             yield Doubt(self.say(*told), step, is_for_the_user=True)
@@ -121,10 +130,12 @@ class ChangeReview:
         code = "\n".join(line for run in (*(r for r in earlier if r.ok), last) for line in program_lines(run.calls))
         return has_a_condition(last.calls) and (not named or any(key in code for key in named))
 
+    @property
+    def _planned(self) -> set[str]:
+        return {call.name for run in self.turn.runs if not run.is_doubted for call in calls_in(run.calls)}
+
     def _left_out(self) -> list[str]:
-        plans = (run.calls for run in self.turn.runs if not run.is_doubted)
-        planned = {call.name for plan in plans for call in calls_in(plan)}
-        return [name for name in (self.turn.intent.changes if self.turn.intent else []) if name not in planned]
+        return [name for name in (self.turn.intent.changes if self.turn.intent else []) if name not in self._planned]
 
     def _explained(self, step: Step, value: Traced, others: list[Traced]) -> Traced:
         """A number that code cannot find counts if the model names words of the request that gave nothing else."""

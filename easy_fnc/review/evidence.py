@@ -56,6 +56,10 @@ class Said(Text):
         self._turns = turns
 
     @property
+    def latest(self) -> str:
+        return self._turns[-1].request
+
+    @property
     def lately(self) -> str:
         """The request, and the exchange before it, on which a follow-up leans."""
         before = (text for turn in self._turns[-2:-1] for text in (turn.request, turn.answer))
@@ -68,8 +72,19 @@ class Said(Text):
     @cached_property
     def days(self) -> list[Day]:
         """The latest request's come first. Each is read as of the day on which it was said."""
-        told = [(turn.request, turn.at.date() if turn.at else self.today) for turn in reversed(self._turns)]
-        return [day for text, today in (*told, (self.parts[0], self.today)) for day in days_in(text, today)]
+        told = (days for _, days in reversed(self._days_by_request))
+        return [day for days in (*told, days_in(self.parts[0], self.today)) for day in days]
+
+    def days_of(self, request: str) -> tuple[Day, ...]:
+        return dict(self._days_by_request).get(request, ())
+
+    @cached_property
+    def _days_by_request(self) -> list[tuple[str, tuple[Day, ...]]]:
+        befores = ["", *(turn.request for turn in self._turns)]
+        return [
+            (turn.request, days_in(turn.request, turn.at.date() if turn.at else self.today, before))
+            for turn, before in zip(self._turns, befores, strict=False)
+        ]
 
     @cached_property
     def spelt_out(self) -> dict[float, str]:

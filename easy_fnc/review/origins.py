@@ -21,7 +21,7 @@ from easy_fnc.review.ingredients import Constant, Ingredients, Recipes, passes_o
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import has_its_shape, is_identifier, is_locator, is_prose
+from easy_fnc.toolbox.names import has_its_shape, is_identifier, is_locator, is_message, is_prose
 
 Origin = Literal["said", "found", "computed", "offered", "worded", "nowhere"]
 Kind = Literal["identifier", "address", "number", "day", "time", "text"]
@@ -160,11 +160,19 @@ class Origins:
             yield from (self._time(place, clock) for clock in _CLOCK.finditer(value))
         elif origin := self._standing(place, value, kind):
             yield replace(traced, origin=origin, words=to_text(value) * (origin == "said"))
-        elif kind == "text" and (is_prose(place.name) or len(words(value)) >= _WORDS_OF_PROSE):
+        elif kind == "text" and self._may_be_worded(place, value):
             yield replace(traced, origin="worded")
             yield from self._inside(place, value)
         else:
             yield replace(traced, origin=self._reworded(value) if kind == "text" else "nowhere")
+
+    def _may_be_worded(self, place: _Place, text: str) -> bool:
+        """A new name for a row is the user's to give, though it be called a title."""
+        rows = [] if creates(place.tool.name) or not place.tool.effects else self.found.rows.touched_by(place.params)
+        is_a_name = any(row.name and row.fields.get(place.name) == row.name for row in rows)
+        return not (is_a_name and not is_message(place.name)) and (
+            is_prose(place.name) or len(words(text)) >= _WORDS_OF_PROSE
+        )
 
     def _standing(self, place: _Place, value: Any, kind: Kind) -> Origin | None:
         """Where it stands just as it is."""

@@ -1,12 +1,12 @@
 """Whether a row that the model picked by eye is the one that the user's words single out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.rows import Row, Rows
-from easy_fnc.readings.text import fold, is_among, telling_words, words
+from easy_fnc.readings.text import fold, is_among, sentences, telling_words, words
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.toolbox.names import split_name
@@ -31,9 +31,30 @@ class Picks:
 
     @cached_property
     def _clues(self) -> set[str]:
-        requests = self._origins.said.lately
+        return self._clues_in(self._origins.said.lately)
+
+    def _clues_in(self, text: str) -> set[str]:
         doing = {word for step in self._changes for word in split_name(step.name)}  # "paid" is no sign of a paid row
-        return {*telling_words(requests), *filter(str.isdecimal, words(requests))} - doing
+        return {*telling_words(text), *filter(str.isdecimal, words(text))} - doing
+
+    @cached_property
+    def _only_asked_about(self) -> set[str]:
+        """The clues in a question that stands beside the order."""
+        parts = sentences(self._origins.said.latest)
+        asked, told = ("".join(part for part in parts if ("?" in part) is asks) for asks in (True, False))
+        clues = self._clues_in(asked) - self._clues_in(told) if told else set()
+        return clues | {f"={clue}" for clue in clues}
+
+    def odd_ones(self, steps: Sequence[Step], code: str) -> Iterator[tuple[Step, Row, str]]:
+        """Of the rows that the code chose: one that fits no untested word of the request, while most fit this one."""
+        rows = {step: row for step in steps[:_MOST_COMPARED] for row in self._rows.touched_by(step.params)[:1]}
+        fits, tested = {step: self._fit(row) for step, row in rows.items()}, set(words(code))
+        clues = self._clues_in(self._origins.said.latest)
+        untested = {word for word in clues if word.isalpha() and not is_among(word, tested)}
+        strays = [step for step, fit in fits.items() if not fit & untested]
+        for word in sorted(untested) if strays else ():
+            if sum(word in fit for fit in fits.values()) > len(fits) / 2:
+                yield strays[0], rows[strays[0]], word
 
     def rival_of(self, value: Traced) -> tuple[Row, Row] | None:
         """The row, and another that fits the request no worse, in every result that holds the first."""
@@ -64,7 +85,12 @@ class Picks:
     def _rival(self, row: Row, rows: Rows, beside: set[str]) -> Row | None:
         table = [each for each in rows.all if each.source == row.source and _are_alike(each, row)]
         own, fits = self._fit(row, beside), {each: self._fit(each, beside) for each in table[:_MOST_COMPARED]}
-        rivals = (each for each, fit in fits.items() if fit > own or (fit == own and _handle(each) not in self._taken))
+        asked = self._only_asked_about
+        rivals = (
+            each
+            for each, fit in fits.items()
+            if fit > own or (_handle(each) not in self._taken and (fit == own or fit - asked > own - asked))
+        )
         others = (each for each in rivals if _handle(each) != _handle(row))
         return max(others, key=lambda each: len(fits[each]), default=None)
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import chain
 
+from easy_fnc.readings.days import ISO_DAY, as_date, days_in
 from easy_fnc.readings.figures import figures_in
 from easy_fnc.readings.text import is_among, telling_words, words
 from easy_fnc.readings.units import unit_of
@@ -34,8 +36,8 @@ class Prose:
             yield self._say("doubt_raw", noun)
         elif _PROMISE.search(text) and not any(map(self._holds_facts, beside)):
             yield self._say("doubt_no_facts", noun)
-        elif quantity := next(self._in_a_made_up_unit(text), ""):
-            yield self._say("doubt_part", noun, quantity)
+        elif part := next(chain(self._in_a_made_up_unit(text), self._made_up_weekdays(text)), ""):
+            yield self._say("doubt_part", noun, part)
 
     def _stands(self, text: str) -> bool:
         return text.lower() in self._said.folded or text.lower() in self._found.folded
@@ -47,6 +49,18 @@ class Prose:
         if _PROMISE.search(value.value.partition(":")[0]) and telling_words(value.value.partition(":")[2]):
             return True
         return any(word in self._found.words and word not in asked for word in telling_words(value.value))
+
+    def _made_up_weekdays(self, text: str) -> Iterator[str]:
+        """As in "Please pay by Monday", where nobody has spoken of a Monday."""
+        for day in days_in(text, self._said.today):
+            if day.is_weekday and not self._stands(day.words) and day.dates[0].weekday() not in self._weekdays:
+                yield day.words
+
+    @cached_property
+    def _weekdays(self) -> set[int]:
+        found = filter(None, map(as_date, ISO_DAY.findall(self._found.folded)))
+        said = (day.dates[0] for day in self._said.days if not day.is_period)
+        return {day.weekday() for day in (self._said.today, *said, *found)}
 
     @cached_property
     def _holders(self) -> dict[float, dict[str, str]]:

@@ -46,7 +46,7 @@ class Unused:
 
     @cached_property
     def _days(self) -> Sequence[Day]:
-        return days_in(self._request, self._origins.said.today) if take_days(self._toolbox) else ()
+        return self._origins.said.days_of(self._request) if take_days(self._toolbox) else ()
 
     def days(self) -> list[Day]:
         """Today is what a function assumes."""

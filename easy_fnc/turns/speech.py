@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from easy_fnc.review.answers import sentences
+from easy_fnc.readings.text import sentences
 
 
 @dataclass

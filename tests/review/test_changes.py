@@ -21,6 +21,7 @@ WRONG = [
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Dear [Name], hello")', "placeholder [Name]"),
     ("mail the fern's grower", 'send_mail("ida@ferns.example", "Here is the list:")', "promises facts, and holds none"),
     ("mail the fern's grower all", 'send_mail("ida@ferns.example", f"We have {list_plants()}")', "raw records"),
+    ("mail the fern's grower", 'send_mail("ida@ferns.example", "Please pay by Friday")', "uses Friday"),
     ("give the fern 2 kg", "feed(31, 2)\nfeed(31, 2)", 'the very same "feed" 2 times'),
     ("fern to 9 and ivy to 6", "set_price(31, 9)", "You said 6"),
     ("fern to 9, and a delivery on fri", "set_price(31, 9)", "You said fri"),
@@ -31,6 +32,7 @@ RIGHT = [
     ("put the fern up 50p", "set_price(31, 8.5)", ("price", 31, 8.5)),
     ("fern down 10%", 'set_price(31, list_plants()[0]["price"] * 0.9)', ("price", 31, 7.2)),
     ("mail the fern's grower hello", 'send_mail("ida@ferns.example", "Hello there")', ("mail", "ida@ferns.example")),
+    ("mail ida@ferns.example: fri", 'send_mail("ida@ferns.example", "Come on Friday")', ("mail", "ida@ferns.example")),
 ]
 
 
@@ -87,6 +89,13 @@ def test_a_change_is_repeated_unasked_as_often_as_the_request_says(shop):
         ("drop the one that costs 8", "retire(31)", []),
         ("retire the fern", "retire(31)\nretire(64)", ['I picked "Ivy", but "Fern" fits what you said as well.']),
         ("retire 64", "retire(64)", []),
+        (
+            "how dear is the ivy? retire the fern",
+            "retire(64)",
+            ['I picked "Ivy", but "Fern" fits what you said as well.'],
+        ),
+        ("how dear is the ivy? retire the fern", "retire(31)", []),
+        ("how dear is the ivy? retire it", "retire(64)", []),
     ],
 )
 def test_a_row_picked_by_eye_must_be_singled_out_by_the_request(shop, request_, program, doubts):
@@ -106,6 +115,11 @@ def test_a_row_picked_by_eye_must_be_singled_out_by_the_request(shop, request_, 
         ),
         ({"guesses": {"retire": ""}}, "retire(31)", ['You did not seem to ask for "retire".']),
         ({"rivals": {"retire": "set_price"}}, "retire(31)", ['You may have meant "set price" rather than "retire".']),
+        (
+            {"rivals": {"retire": "feed"}},
+            'if list_plants()[0]["price"] > 6:\n    retire(31)\nelse:\n    feed(31, 0)',
+            [],
+        ),
     ],
 )
 def test_what_the_planner_chose_is_held_against_the_plan(shop, facts, program, doubts):
@@ -118,6 +132,14 @@ def test_a_wanted_change_that_is_left_out_holds_up_the_others(shop):
     turn = Turn("feed the fern and then it goes", intent=Intent(["feed", "retire"], is_whole=True))
     shop.agent(LOOK, "retire(31)").finish(turn)
     assert (shop.made, turn.doubts) == ([], ['You seemed to ask for "feed" too, and that is left out.'])
+
+
+def test_a_bare_day_of_the_month_is_read_in_the_month_last_named(shop):
+    replies = 'book_delivery("2027-03-15")', "Done.", 'book_delivery("2027-03-25")', "Done."
+    agent = shop.agent(*replies, wants=["book_delivery"])
+    agent.ask("deliver on 15 March")
+    turn = agent.ask("and on the 25th")
+    assert (turn.why["notes"], turn.doubts, shop.made[1:]) == (["25th = 2027-03-25"], [], [("delivery", "2027-03-25")])
 
 
 def test_a_nested_argument_hides_nothing():

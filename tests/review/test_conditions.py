@@ -1,6 +1,7 @@
 """An answer by code tells the condition that the plan tested, as only the user can see that it is the wrong one."""
 
 import pytest
+from nursery import Stubborn
 
 from easy_fnc import Agent, ScriptedBackend
 from easy_fnc.review.account import account, findings
@@ -65,3 +66,26 @@ def test_nothing_found_comes_with_what_was_looked_for(program, said):
 def test_a_row_without_names_for_its_fields_is_one_finding():
     turn, _, say = played('print([red["id"], red["name"], red["gears"]])')
     assert findings(turn, say) == "This is what I found:\n- 1, Red, 3"
+
+
+def list_gear() -> list[dict]:
+    kinds = [("Front", "lamp", "shed"), ("Rear", "lamp", "shed"), ("Track", "pump", "shed"), ("Spare", "lamp", "van")]
+    return [{"id": at, "name": name, "kind": kind, "place": place} for at, (name, kind, place) in enumerate(kinds, 11)]
+
+
+def move_gear(gear_id: int) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("request_", "test", "doubts"),
+    [
+        ("pack the lamps in the shed", "", ['You said "lamps", and unlike the others, "Track" shows no sign of that.']),
+        ("pack the lamps in the shed", 'and x["kind"] == "lamp"', []),
+        ("pack what is in the shed", "", []),
+        ("pack the lamps and pumps in the shed", "", []),
+    ],
+)
+def test_a_filter_that_lets_an_odd_row_through_is_doubted(request_, test, doubts):
+    program = f'for x in gear:\n    if x["place"] == "shed" {test}:\n        move_gear(x["id"])'
+    model = Stubborn(["gear = list_gear()", program, "Done."], ["move_gear"], "")
+    assert Agent([list_gear, move_gear], model).ask(request_).doubts == doubts

@@ -23,6 +23,9 @@ def save_kite(title: str, maker: str, cloth: str, price: int) -> None: ...
 def set_price(title: str, maker: str, price: int) -> None: ...
 
 
+def set_title(kite_id: int, title: str) -> None: ...
+
+
 def doubts(request, program, change):
     model = Stubborn(["kites = list_kites()", program], [change.__name__], "")
     return " ".join(Agent([list_kites, change], model, approve=lambda call: False).ask(request).doubts)
@@ -113,3 +116,14 @@ def test_a_row_is_not_singled_out_by_the_state_that_the_change_sets():
 )
 def test_a_name_in_a_filter_is_one_that_the_user_gave(request_, test, doubt):
     assert doubts(request_, f'for x in kites:\n    if {test}:\n        lend(x["id"], "Sam")', lend) == doubt
+
+
+@pytest.mark.parametrize(
+    ("request_", "doubt"),
+    [
+        ("comet needs a better title", "You did not give the title Night Rider, and I did not find it."),
+        ("call comet night rider", ""),
+    ],
+)
+def test_a_new_name_for_a_row_is_the_users_to_give(request_, doubt):
+    assert doubts(request_, 'set_title(2, "Night Rider")', set_title) == doubt

@@ -11,9 +11,9 @@ from easy_fnc.planners.guided.vetting import stranger_in, vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
-from easy_fnc.readings.text import stems, telling_stems
+from easy_fnc.readings.text import sentences, stems, telling_stems
 from easy_fnc.review.account import account, findings
-from easy_fnc.review.answers import AnswerReview, sentences
+from easy_fnc.review.answers import AnswerReview
 from easy_fnc.toolbox.names import in_words
 
 _PARAGRAPH_END = re.compile(r"(?<=[^:\s])\n\n")

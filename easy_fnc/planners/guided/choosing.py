@@ -96,7 +96,8 @@ def choose(sheet: Sheet) -> Intent:
         if step.tool and step.tool.name not in intent.chances:
             (intent.changes if step.tool.effects else intent.reads).append(step.tool.name)
             intent.chances[step.tool.name], intent.goal = round(step.chance, 2), f"{intent.goal}{step.line}".lstrip()
-            intent.rivals |= {step.tool.name: step.rival} if step.rival and step.tool.effects else {}
+            if step.tool.effects and (rival := step.rival or _named_instead(sheet, changes)):
+                intent.rivals[step.tool.name] = rival
             if step.tool.effects and not step.is_apt and step.chance < _SURE:
                 intent.guesses[step.tool.name] = step.aim
             elif step.tool.effects and step.is_unasked:
@@ -106,6 +107,15 @@ def choose(sheet: Sheet) -> Intent:
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _named_instead(sheet: Sheet, changes: list[_Step]) -> str:
+    """Where the request has no word of any chosen change: another, whose name it holds but for the verb."""
+    asked = telling_stems(sheet.request)
+    if any(asked & set(stems(tool_text(step.tool))) for step in changes if step.tool):
+        return ""
+    others = (tool for tool in sheet.effects if not creates(tool.name))  # add_wine fits all talk of wine
+    return next((tool.name for tool in others if set() < set(stems(tool.name)[1:]) <= asked), "")
 
 
 def _refusal(step: _Step, intent: Intent) -> Intent:
@@ -197,7 +207,8 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
-        step.is_unasked = bool(is_pressed and step.tool and not _about(step.tool) & telling_stems(sheet.request))
+        is_astray = is_pressed or (bool(steps[1:]) and not any(each.tool and each.tool.effects for each in steps))
+        step.is_unasked = bool(is_astray and step.tool and not _about(step.tool) & telling_stems(sheet.request))
         steps.append(step)
         has_change = any(each.tool and each.tool.effects for each in steps)
         if (not step.tool and not reads(step.aim)) or (is_again and has_change):

@@ -116,7 +116,9 @@ def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     """The reads that show the things which this function works on, as they are now."""
     readers, lists = ([tool for tool in tools if tool is not taker] for tools in (sheet.sure_readers, sheet.lists))
     if not (taker.effects and taker.required):
-        return _listing([noun_of(name) for name in taker.required if is_identifier(name) or is_a_serial(name)], lists)
+        keys = [name for name in taker.required if is_identifier(name) or is_a_serial(name)]
+        giving = [tool for tool in lists if {*keys} - {"id"} & {*fields(item_schema(tool.returns) or {})}]
+        return _listing([*map(noun_of, keys)], lists) or giving
     found = _listing(_ids_of(taker), lists)
     plain = [name for name in taker.required if not (is_identifier(name) or is_prose(name))]
     if not (_ids_of(taker) and len(found) >= len(_ids_of(taker))):

@@ -1,6 +1,5 @@
 """Choose, look, write."""
 
-from copy import deepcopy
 from dataclasses import replace
 from typing import ClassVar
 
@@ -9,20 +8,18 @@ from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose, choose_again
+from easy_fnc.planners.guided.following import amended, going_on
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import blamed, key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.readings.figures import numbers_in
-from easy_fnc.readings.text import ADDRESS, telling_words
+from easy_fnc.readings.text import sentences, telling_words
 from easy_fnc.records.conversation import Intent
-from easy_fnc.review.answers import is_typed, sentences
+from easy_fnc.review.answers import is_typed
 from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox.names import in_words, noun_of
-
-_FEW_WORDS = 4
 
 
 class GuidedPlanner:
@@ -49,7 +46,7 @@ class GuidedPlanner:
                 # Any example sways a small model, so teaching one request would spoil others.
                 turn.why["examples_set_aside"] = True
                 chosen = choose(sheet := Sheet(self.model, situation))
-            turn.intent = _going_on(sheet, chosen)
+            turn.intent = going_on(sheet, chosen)
         if turn.intent.kind in (TALK, CANNOT):
             return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
         if situation.is_blind:
@@ -58,6 +55,9 @@ class GuidedPlanner:
             return _asking(sheet, replace(whole, calls=calls))
         is_made = any(run.ok for run in sheet.attempts)
         is_first_try = not (sheet.attempts or situation.rejected)
+        if turn.intent.amendment:
+            is_tried = situation.rejected or not all(run.is_doubted for run in sheet.attempts)
+            return (None if is_tried else amended(sheet)) or told_by_code(sheet)
         if is_first_try and (draft := look(sheet) or (look(sheet) if choose_again(sheet) else None)):
             return draft
         if turn.intent.changes and not is_made:
@@ -83,14 +83,6 @@ def _follows(sheet: Sheet, chosen: Intent, taught: list[str]) -> bool:
         return chosen.kind == CANNOT
     changes = {tool.name for tool in sheet.effects if tool.name in taught}
     return changes == {*chosen.changes} and bool(changes or {*chosen.reads} & {*taught})
-
-
-def _going_on(sheet: Sheet, chosen: Intent) -> Intent:
-    """A few words after a question are its answer, and the change is still the one that was chosen then."""
-    request, asked = sheet.turn.request, [turn.intent for turn in sheet.situation.history[-1:] if turn.asked]
-    is_talk = chosen.kind == TALK and not (ADDRESS.search(request) or numbers_in(request))
-    is_reply = not (is_talk or chosen.changes) and "?" not in request and len(request.split()) <= _FEW_WORDS
-    return deepcopy(asked[0]) if is_reply and asked and asked[0] and asked[0].kind else chosen
 
 
 def _writer(sheet: Sheet) -> Writer:

@@ -71,10 +71,10 @@ def aims(intent: Intent) -> dict[str, str]:
 def _shown_by(turn: Turn) -> Intent:
     """For a turn that another planner or a client made."""
     names = list(dict.fromkeys(step.name for step in turn.steps))
-    return Intent(kind=CHANGE if turn.changes else QUESTION if names else TALK, goal=_goal(names))
+    return Intent(kind=CHANGE if turn.changes else QUESTION if names else TALK, goal=goal_of(names))
 
 
-def _goal(names: list[str]) -> str:
+def goal_of(names: list[str]) -> str:
     return "\n".join(f"To {in_words(name)}, call {identifier(name)}" for name in names)
 
 
@@ -83,10 +83,10 @@ def _reply_of(taught: dict[str, Any], toolbox: Toolbox) -> str:
         return head(Intent(kind=CHANGE, goal=f"To do that, call {CANNOT}"))
     changes = [name for name in names if name in toolbox and toolbox[name].effects]
     if not taught.get("is_near"):  # its program would be copied into a request that it does not fit
-        return head(Intent(kind=CHANGE if changes else QUESTION, goal=_goal(changes or names)))
+        return head(Intent(kind=CHANGE if changes else QUESTION, goal=goal_of(changes or names)))
     # Code runs the plain lists anyway, and among the steps they draw the model away from the change.
     reads = [name for name in names if name not in changes and f"{identifier(name)}()" not in taught["program"]]
-    goal = _goal([*reads, *changes] or names)
+    goal = goal_of([*reads, *changes] or names)
     return f"{head(Intent(kind=CHANGE if changes else QUESTION, goal=goal))}\n{FENCE}\n{defuse(taught['program'])}\n```"
 
 

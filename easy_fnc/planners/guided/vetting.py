@@ -10,8 +10,8 @@ from easy_fnc.planners.guided.prompt import example_data
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.money import without_other_currencies
-from easy_fnc.readings.text import is_among, language_of, stems, telling_words, words
-from easy_fnc.review.answers import AnswerReview, is_a_promise, sentences
+from easy_fnc.readings.text import is_among, language_of, sentences, stems, telling_words, words
+from easy_fnc.review.answers import AnswerReview, is_a_promise
 from easy_fnc.toolbox.formats import tool_text
 
 _NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z][^\W\d_]*)""")

@@ -16,6 +16,7 @@ from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
 from easy_fnc.planners.guided.ranking import by_rank
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
+from easy_fnc.toolbox.names import is_identifier
 
 _LONGEST_PROGRAM = 400  # tokens
 _DIRECT = 0.1  # the chance from which a start with a chosen function, a loop or a condition is taken
@@ -97,7 +98,9 @@ class Writer:
             return look
         if may_look and (look := as_a_table(sheet, program)):
             return look
-        program = with_the_new_id(sheet, program)
+        guessed, program = program, with_the_new_id(sheet, program)
+        if program != guessed and any(map(is_identifier, self.intent.close_call.get("change", ["", {}])[1])):
+            self.intent.close_call = {}  # it was between guesses at that id
         if look := needed(sheet, program):
             return look
         try:

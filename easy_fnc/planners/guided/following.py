@@ -1,0 +1,77 @@
+"""A few words that lean on the turn before. Alone, the model takes them for talk or for a question."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from easy_fnc.json_data.schemas import choices
+from easy_fnc.json_data.values import jsonable
+from easy_fnc.plan import Step
+from easy_fnc.plan.spelling import call_text, identifier
+from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.correcting import undoing
+from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.text import ADDRESS, telling_words, words
+from easy_fnc.records.conversation import Intent
+from easy_fnc.review.evidence import Text
+from easy_fnc.toolbox.effects import creates
+
+_FEW_WORDS, _SOME_WORDS = 4, 7
+_POSSIBLE, _CLEAR = 0.15, 0.7
+
+
+def going_on(sheet: Sheet, chosen: Intent) -> Intent:
+    if chosen.changes or "?" in sheet.turn.request:
+        return chosen
+    return _reply(sheet, chosen) or _amendment(sheet, chosen) or chosen
+
+
+def _reply(sheet: Sheet, chosen: Intent) -> Intent | None:
+    """After a question they are its answer, and the change is still the one that was chosen then."""
+    request, asked = (
+        sheet.turn.request,
+        next((turn.intent for turn in sheet.situation.history[-1:] if turn.asked), None),
+    )
+    is_talk = chosen.kind == TALK and not (ADDRESS.search(request) or numbers_in(request))
+    return deepcopy(asked) if asked and asked.kind and not is_talk and len(request.split()) <= _FEW_WORDS else None
+
+
+def _amendment(sheet: Sheet, chosen: Intent) -> Intent | None:
+    """After a change they may give it another value, if the model cannot tell what else they are."""
+    chances = chosen.chances
+    is_unclear = chances.get(CHANGE, 0) > _POSSIBLE and all(chances.get(kind, 0) < _CLEAR for kind in (QUESTION, TALK))
+    if not (is_unclear and len(sheet.turn.request.split()) <= _SOME_WORDS and (draft := amended(sheet))):
+        return None
+    (last,), names = sheet.last_changes, [call.name for call in draft.calls]
+    rows = sheet.origins.found.rows
+    is_same_row = rows.touched_by(last.params)[:1] == rows.touched_by(draft.calls[-1].params)[:1] != []
+    amendment = "replaces" if names[1:] or (is_same_row and not creates(last.name)) else "adds"
+    return Intent(names, True, CHANGE, goal_of(names), possible=list(names), chances=chances, amendment=amendment)
+
+
+def amended(sheet: Sheet) -> Draft | None:
+    """The last turn's one change anew, if the request holds just one value that fits just one of its arguments."""
+    if len(made := sheet.last_changes) != 1 or made[0].name not in sheet.toolbox:
+        return None
+    old = jsonable(made[0].params)
+    news = {(name, new) for name in old for new in _in_place_of(sheet, made[0], name, old[name]) if new != old[name]}
+    if len(news) != 1:
+        return None
+    undo, call = undoing(sheet, [made[0].name]), call_text(identifier(made[0].name), old | dict(news))
+    return sheet.own_plan(f"{undo[1]}\n{call}" if undo else call)
+
+
+def _in_place_of(sheet: Sheet, last: Step, parameter: str, old: Any) -> Iterator[Any]:
+    """The request's values of its kind: other rows of its table, other choices, or other figures."""
+    request, rows = sheet.turn.request, sheet.origins.found.rows
+    if own := rows.meant_by(parameter, old)[:1]:
+        field = next((key for key, value in own[0].fields.items() if value == old), None)
+        said = set(filter(str.isalpha, telling_words(request))) - set(words(own[0].name))
+        table = (row for row in rows.all if row.source == own[0].source and field in row.fields)
+        yield from (row.fields[field] for row in table if field and said.intersection(words(row.name)))
+    elif allowed := choices(sheet.toolbox[last.name].properties.get(parameter, {})):
+        yield from (each for each in allowed if Text([request]).holds(str(each)))
+    elif type(old) in (int, float) and not rows.is_key(parameter):
+        yield from (int(each) if each == int(each) else each for each in numbers_in(request))
