@@ -25,6 +25,7 @@ _RECORDED = [
     "offices",
     "premises",
     "holdings",
+    "outfits",
     "household",
     "shapes",
     "reported",

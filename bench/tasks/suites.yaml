@@ -42,6 +42,9 @@ holdings:
   tuned_on: true
 outfits:
   about: "Three more, laid out likewise: a pottery on SQLite, feature flags in pydantic, and a removal firm without type hints"
+  tuned_on: true
+stations:
+  about: "Three more, laid out likewise: lost property in named tuples, the client of a watering system, and timesheets"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

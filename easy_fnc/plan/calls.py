@@ -71,13 +71,14 @@ class Step:
     effects: bool = False
     preview: bool = False  # a read made ahead of its turn, to list the items of a loop for approval
     given: dict[str, Any] = field(default_factory=dict, repr=False)  # the function's own `params`, which it may change
+    listed: list[Any] = field(default_factory=list, repr=False, compare=False)  # the items that its list had then
 
     @property
     def ok(self) -> bool:
         return self.status in ("done", "reused")
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: jsonable(value) for key, value in vars(self).items() if key not in ("identity", "given")}
+        return {key: jsonable(value) for key, value in vars(self).items() if key not in ("identity", "given", "listed")}
 
 
 @dataclass

@@ -69,6 +69,7 @@ def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt, tool:
     try:
         yield
         step.status, step.error = "done", None
+        step.listed = step.result[:] if type(step.result) is list else []  # it may be the application's own
     except Overran:
         step.error = (
             f"outcome unknown: it did not finish in {seconds:g} s, and may have done part of its work or still be "

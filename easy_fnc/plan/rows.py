@@ -51,6 +51,11 @@ class Row:
         others.sort(key=lambda key: may_be_a_key(key, texts[key]) + (key not in self.distinct))
         return texts.get(next(named, "") or "".join(others[:1]), "")
 
+    def set_by(self, parameter: str) -> Any:
+        """What it has in the field of that name; or in the one whose name ends so, as rollout_percent for percent."""
+        alike = [value for key, value in self.fields.items() if split_name(key)[-1:] == split_name(parameter)]
+        return self.fields.get(parameter, alike[0] if len(alike) == 1 else None)
+
     @property
     def figures(self) -> list[float]:
         return [value for key, value in self.fields.items() if type(value) in (int, float) and not is_locator(key)]
@@ -59,7 +64,9 @@ class Row:
 class Rows:
     def __init__(self, results: Iterable[Any]) -> None:
         """A result may come as its step, whose name tells apart two tables that share ids."""
-        sourced = ((found.result, found.name) if isinstance(found, Step) else (found, "") for found in results)
+        sourced = (
+            (found.listed or found.result, found.name) if isinstance(found, Step) else (found, "") for found in results
+        )
         self.all = [row for result, source in sourced for row in _rows(jsonable(result), source)]
         self._by_id, self._by_name = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
         for row in self.all:

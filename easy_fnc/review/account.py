@@ -1,15 +1,17 @@
 """What is so, in plain words that code writes."""
 
+import ast
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
 from easy_fnc.plan import Run, Step
-from easy_fnc.plan.entries import calls_in
+from easy_fnc.plan.entries import Value, calls_in, walk
+from easy_fnc.plan.expressions import expression
 from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.readings.figures import spelt
 from easy_fnc.readings.text import words
-from easy_fnc.records.conversation import Turn
+from easy_fnc.records.conversation import Turn, outputs_of
 from easy_fnc.review.conditions import tested
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.toolbox.names import in_words, is_identifier, noun_of, split_name
@@ -46,7 +48,8 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
     searched = turn.intent.searched if turn.intent else []
     for run in reversed(turn.runs):
         reads = [step for step in run.steps if step.ok and not step.effects and step.name not in searched]
-        found = [_traced(value, turn) for _, value in run.shown] or [_about(step) for step in reads[-1:]]
+        found = [_of_a_row(run, at, turn) or _traced(value, turn) for at, value in run.shown]
+        found = found or [_about(step) for step in reads[-1:]]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
             if all(leaf in (None, "") for leaf in leaves(plain)):
@@ -68,6 +71,18 @@ def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
         return say("say_no_match", tests)
     empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.result) == found]
     return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)
+
+
+def _of_a_row(run: Run, at: int, turn: Turn) -> str:
+    """A lone field is told with its name and its row, as it may be the wrong one of either."""
+    entry = list(walk(run.calls))[at]
+    match expression(entry.source).tree if isinstance(entry, Value) and not run.shown[1:] else None:
+        case ast.Subscript(ast.Name(name), ast.Constant(str(key))):
+            fields = jsonable(outputs_of([turn]).get(name))
+            if isinstance(fields, dict) and isinstance(fields.get(key), str | int | float) and fields[key] != "":
+                own = Row(fields).name
+                return ", ".join([*[own] * (own not in ("", fields[key])), *_members({key: fields[key]}, Rows(()))])
+    return ""
 
 
 def _traced(value: Any, turn: Turn) -> Any:

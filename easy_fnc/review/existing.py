@@ -60,15 +60,17 @@ class Existing:
     def _original(self, step: Step, values: list[Traced]) -> Row | None:
         """The row that a new record is over again, where the user did not spell it all out."""
         required, params = self._toolbox[step.name].required, jsonable(step.params)
-        if len(required) < 2 or any(map(is_identifier, required)) or all(v.origin != "found" for v in values):
+        if len(required) < 2 or all(v.origin != "found" for v in values):
             return None
         for row in self._rows.all:
             same = [key for key in required if _is_much_the_same(row.fields.get(key, ...), params.get(key))]
             # Whatever it is called, a function that takes a row's contents and not its id can only make another.
             has_its_name = any(params[key] == row.name for key in row.distinct & {*same})
             is_much_of_it = len(same) >= _TELLING_COPY or self._has_a_setter(row, {*required} - {*same})
-            is_respelt = has_its_name and is_much_of_it and row.key not in (None, *params)
-            if is_respelt or (creates(step.name) and len(same) == len(required)):
+            is_respelt = (
+                has_its_name and is_much_of_it and row.key is not None and not any(map(is_identifier, required))
+            )
+            if row.key not in params and (is_respelt or (creates(step.name) and len(same) == len(required))):
                 return row
         return None
 
@@ -77,11 +79,16 @@ class Existing:
         return bool(fields) and any(tool.effects and {*tool.required} == {row.key, *fields} for tool in self._toolbox)
 
     def _leaps(self, row: Row, values: list[Traced]) -> Iterator[str]:
-        """A figure that would replace one many times its size was most likely meant to be added to it."""
+        """A figure far below the old one was most likely meant to be added; one far above all, for another field."""
         for value in (value for value in values if value.kind == "number" and not value.is_part):
-            old, new = row.fields.get(value.parameter), value.value
-            if old in row.figures and isinstance(new, int | float) and 0 < new * _LEAP < old:
-                yield self._say("doubt_leap", noun_of(value.parameter), plain(old), plain(new))
+            old, new = row.set_by(value.parameter), value.value
+            if old not in row.figures or not isinstance(new, int | float):
+                continue
+            column = (each.set_by(value.parameter) for each in self._rows.all if each.source == row.source)
+            if 0 < new * _LEAP < old or 0 < max(each for each in column if isinstance(each, int | float)) * _LEAP < new:
+                yield self._say(
+                    "doubt_leap" if new < old else "doubt_surge", noun_of(value.parameter), *map(plain, (old, new))
+                )
 
     def _overwritten(self, step: Step, row: Row) -> Iterator[str]:
         """Where the same change fills a blank in other rows, the filter that would spare this one may be missing."""

@@ -203,12 +203,15 @@ class Origins:
 
     def _is_its_own(self, place: _Place, value: str | float) -> bool:
         """Whether all that a change would give a row is what it has already, as a model does for want of a value."""
-        ids = {name: value for name, value in place.params.items() if self.found.rows.is_key(name)}
+        known, others = self.found.rows, () if creates(place.tool.name) else place.params.keys() - {place.name}
+        ids = {k: v for k, v in place.params.items() if known.is_key(k) or (k in others and known.meant_by(k, v))}
         is_all = place.tool.effects and place.params.keys() - ids.keys() == {place.name} and not is_prose(place.name)
         is_whole = place.params.get(place.name) == value  # and no part of a calculation
-        rows = [row.fields for row in self.found.rows.touched_by(ids)] if is_all and is_whole else []
+        rows = known.touched_by(ids) if is_all and is_whole else []
         # A figure from another field may well be meant, as when all that is owed gets paid.
-        return any(value in row.values() if isinstance(value, str) else row.get(place.name) == value for row in rows)
+        return any(
+            value in row.fields.values() if isinstance(value, str) else row.set_by(place.name) == value for row in rows
+        )
 
     @staticmethod
     def _is_respaced(text: str, source: Text) -> bool:
@@ -276,7 +279,7 @@ class Origins:
             return False
         said = set(words(self.said.lately))
         holders = [row for row in rows.all if size in row.figures]
-        beside = [row for row in holders if row.fields.get(place.name) == size and row not in touched]
+        beside = [row for row in holders if row.set_by(place.name) == size and row not in touched]
         beside = [row for row in beside if any(row.source == own.source for own in touched)]
         is_spoken_of = any(
             said.intersection(telling_words(row.name)) or self.said.holds(row.id or "") for row in beside

@@ -44,11 +44,12 @@ class Unsure:
 
     info = STARTER
 
-    def __init__(self, **kinds):
+    def __init__(self, says="I see.", **kinds):
+        self.says = says
         self.kinds = {f" {kind}": math.log(chance) for kind, chance in kinds.items()}
 
     def generate(self, prompt, on_text=None):
-        return Completion(" chat", first_tokens=self.kinds) if prompt.prefill == "Kind:" else Completion("I see.")
+        return Completion(" chat", first_tokens=self.kinds) if prompt.prefill == "Kind:" else Completion(self.says)
 
 
 AMENDED = "I took that for your last request with one value changed."
@@ -82,6 +83,11 @@ def test_a_few_unclear_words_change_one_value_of_the_last_change(reply, made, do
 def test_plain_talk_amends_nothing():
     shop, _, turn = after_a_new_price("I have 7 cats", lambda _: True, chat=0.9, action=0.05, question=0.05)
     assert (shop.made[1:], turn.answer) == ([], "I see.")
+
+
+def test_a_correction_that_was_taken_for_talk_is_not_told_of_as_made():
+    _, _, turn = after_a_new_price("I meant the ivy", says="The price of the ivy is set to 9.", chat=0.9, action=0.1)
+    assert turn.answer == "Nothing was changed."
 
 
 def test_an_amendment_waits_for_a_yes():

@@ -72,11 +72,6 @@ def test_news_that_was_answered_as_talk_does_not_pass_for_recorded(name, is_said
     assert ask(name).answer.endswith("\nNothing was changed.") == is_said
 
 
-def test_a_correction_that_was_taken_for_talk_is_not_told_of_as_made():
-    task, agent = BY_ID["allotments-correction"], agent_for("allotments-correction", approve=lambda _: True)
-    assert [agent.ask(request) for request in (*task.before, task.request)][-1].answer == "Nothing was changed."
-
-
 def test_an_answer_gives_the_figure_that_was_worked_out():
     turn = ask("rota-R8")
     assert re.findall(r"\d+", turn.answer) == [str(value) for _, value in turn.runs[-1].shown]

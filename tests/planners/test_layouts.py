@@ -7,6 +7,7 @@ import pytest
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.plan.rows import Rows
 from easy_fnc.planners import TurnContext
+from easy_fnc.planners.guided.comparing import compared
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import as_a_table
 from easy_fnc.planners.guided.mending import first_slip, mended
@@ -118,3 +119,39 @@ def test_the_list_for_an_id_is_found_by_its_description():
 def test_a_name_with_a_capital_inside_is_one_name(name, stands):
     sheet, text = sheet_with([{"crate_id": 5, "van": "McKay"}], "who has the crate?"), f"It is with {name}."
     assert vetted(sheet, text) == text * stands
+
+
+VATS = [
+    {"id": 7, "name": "Oak", "litres": 120.5, "filled": "2027-03-02", "shed": "north"},
+    {"id": 9, "name": "Ash", "litres": 300, "filled": "2027-01-20", "shed": "south"},
+]
+HIGHER = "Litres: Ash has 300 and Oak has 120.5, so Ash is higher by 179.5."
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ('print(oak["litres"] > ash["litres"])', HIGHER),
+        ("""gap = oak["litres"] - ash["litres"]\nprint(f"{oak['name']} has {gap} more")""", HIGHER),
+        (
+            'print(oak["filled"] < ash["filled"])',
+            "Filled: Ash has 2027-01-20 and Oak has 2027-03-02, so Ash is earlier.",
+        ),
+        ('print(oak["litres"] + ash["litres"])', ""),
+        ('print(oak["litres"] > 200, ash["litres"] > 200)', ""),
+        ('print(oak["litres"] > ash["litres"], oak["shed"])', ""),
+        ('print(oak["shed"], ash["shed"])', ""),
+        ('print(oak["id"], ash["id"])', ""),
+        ('print(oak["litres"])', ""),
+    ],
+)
+def test_code_tells_which_of_two_rows_has_more(code, told):
+    assert compared(sheet_with(VATS, "oak or ash?", f"oak = found[0]\nash = found[1]\n{code}")) == told
+
+
+@pytest.mark.parametrize(("key", "is_slip"), [("9", True), ('oak["id"]', True), ("1", False)])
+def test_a_list_is_not_asked_for_a_row_by_its_id(key, is_slip):
+    sheet = sheet_with(VATS, "go")
+    sheet.looks[0].outputs["oak"] = sheet.values["oak"] = VATS[0]
+    slip = first_slip(sheet, f'print(found[{key}]["name"])')
+    assert (slip and slip.options) == (["[x for x in found if"] if is_slip else None)

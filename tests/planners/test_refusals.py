@@ -4,7 +4,7 @@ import pytest
 
 from easy_fnc import Agent, ScriptedBackend, Toolbox, Turn
 from easy_fnc.planners import TurnContext
-from easy_fnc.planners.guided.refusals import key_for, narrowed
+from easy_fnc.planners.guided.refusals import key_for, narrowed, with_the_key
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.records.conversation import Intent
 
@@ -60,3 +60,17 @@ def test_a_read_is_tried_again_with_the_value_that_its_error_lists():
 def test_a_change_is_not():
     sheet = refused("cancel the night watch", 'cancel_watch("night watch")')
     assert key_for(sheet, sheet.refused) is None
+
+
+@pytest.mark.parametrize(("name", "again"), [("ada", 'log = get_log(ref="W-1")'), ("lund", None), ("bo", None)])
+def test_a_read_that_refused_a_name_gets_the_key_of_the_one_row_with_that_name(name, again):
+    def get_log(ref):
+        raise LookupError(f"unknown ref {ref}")
+
+    def list_crew():
+        return [{"ref": "W-1", "sailor": "Ada Lund"}, {"ref": "W-2", "sailor": "Per Lund"}]
+
+    box = Toolbox([get_log, list_crew])
+    agent = Agent(box, ScriptedBackend([f'get_log("{name}")', "list_crew()", "No."]))
+    draft = with_the_key(Sheet(agent.planning.model, TurnContext(box, agent.ask(f"the log of {name}"))))
+    assert (draft and draft.program) == again

@@ -89,3 +89,26 @@ def test_a_filter_that_lets_an_odd_row_through_is_doubted(request_, test, doubts
     program = f'for x in gear:\n    if x["place"] == "shed" {test}:\n        move_gear(x["id"])'
     model = Stubborn(["gear = list_gear()", program, "Done."], ["move_gear"], "")
     assert Agent([list_gear, move_gear], model).ask(request_).doubts == doubts
+
+
+def test_a_lone_field_is_told_with_its_row():
+    turn, _, say = played('print(red["gears"])')
+    assert findings(turn, say) == "This is what I found:\n- Red, gears: 3"
+
+
+def test_a_row_that_was_taken_out_of_the_applications_own_list_keeps_its_name():
+    bikes = list_bikes()
+
+    def get_bikes():
+        return bikes
+
+    def delete_bike(bike_id: int) -> None:
+        del bikes[0]
+
+    agent = Agent(
+        [get_bikes, delete_bike], ScriptedBackend(["get_bikes()\ndelete_bike(1)", "Ok."]), approve=lambda _: True
+    )
+    assert (
+        account(agent.ask("go"), [], agent.toolbox, agent.planning.model.template.say)
+        == "Done: delete bike (bike: Red)."
+    )

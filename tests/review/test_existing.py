@@ -127,3 +127,11 @@ def test_a_name_in_a_filter_is_one_that_the_user_gave(request_, test, doubt):
 )
 def test_a_new_name_for_a_row_is_the_users_to_give(request_, doubt):
     assert doubts(request_, 'set_title(2, "Night Rider")', set_title) == doubt
+
+
+def set_cost(kite_id: int, price: int) -> None: ...
+
+
+@pytest.mark.parametrize(("price", "doubt"), [(2500, "This takes the price from 25 up to 2500."), (250, "")])
+def test_a_figure_far_above_its_whole_column_is_doubted(price, doubt):
+    assert doubts(f"make comet {price}", f"set_cost(2, {price})", set_cost) == doubt

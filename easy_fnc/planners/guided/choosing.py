@@ -114,7 +114,8 @@ def _named_instead(sheet: Sheet, changes: list[_Step]) -> str:
     asked = telling_stems(sheet.request)
     if any(asked & set(stems(tool_text(step.tool))) for step in changes if step.tool):
         return ""
-    others = (tool for tool in sheet.effects if not creates(tool.name))  # add_wine fits all talk of wine
+    asked -= {word for tool in sheet.readers for word in stems(tool.name)}  # delete_wine fits all talk of wine
+    others = (tool for tool in sheet.effects if not creates(tool.name))
     return next((tool.name for tool in others if set() < set(stems(tool.name)[1:]) <= asked), "")
 
 

@@ -11,7 +11,7 @@ from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
 from easy_fnc.planners.guided.prompt import aims
-from easy_fnc.planners.guided.refusals import key_for
+from easy_fnc.planners.guided.refusals import key_for, with_the_key
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
 from easy_fnc.readings.figures import figures_in
@@ -64,6 +64,7 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
         yield from (supply(sheet, noun, taker) for taker in takers[:1] for noun in _ids_of(taker)[:1] if not is_said)
     yield from _search(sheet, takers) if is_unseen else ()
     yield _named_rows(sheet, takers)
+    yield with_the_key(sheet)
 
 
 def _after_a_guess(sheet: Sheet, others: list[Tool]) -> Iterator[Draft | None]:

@@ -170,10 +170,10 @@ class _View:
             yield _at(node.elt, ['x["'])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):
             yield from [] if hasattr([], node.attr) else [_at(node, ['x["', "len"])]
+        elif isinstance(node, ast.Subscript) and self._is_by_key(ast.unparse(node.value), node.slice):
+            yield _at(node, [f"[x for x in {ast.unparse(node.value)} if"])  # it takes a table for a mapping
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             yield from self._of_subscript(node.value, node.slice)
-        elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists and self._is_text(node.slice):
-            yield _at(node, [f"[x for x in {ast.unparse(node.value)} if"])  # it takes a table for a mapping
         elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists:
             yield from [_at(node, [f'{row}["'])] if (row := ast.unparse(node.slice)) in self.columns else []
 
@@ -200,10 +200,13 @@ class _View:
     def _unpacks_a_row(self, loop: ast.comprehension) -> bool:
         return isinstance(loop.target, ast.Tuple) and bool(self._table(loop.iter))
 
-    def _is_text(self, key: ast.expr) -> bool:
-        match key:
+    def _is_by_key(self, table: str, key: ast.expr) -> bool:
+        """Whether a list is asked for a row by a text or an id, and not by its place."""
+        match key if table in self.lists else None:
+            case ast.Constant(int(place)):
+                return place >= len(self.found[table]) and is_table(self.found[table])
             case ast.Subscript(ast.Name(record), ast.Constant(field)) if record in self.records:
-                return isinstance(self.found[record].get(field), str)
+                return isinstance(self.found[record].get(field), str) or is_identifier(str(field))
             case ast.Name(name):
                 return isinstance(self.found.get(name), str)
         return False

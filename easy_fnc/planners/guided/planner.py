@@ -8,6 +8,7 @@ from easy_fnc.plan.entries import Value, calls_in, written_out
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.choosing import choose, choose_again
+from easy_fnc.planners.guided.comparing import compared
 from easy_fnc.planners.guided.following import amended, going_on
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
@@ -70,6 +71,8 @@ class GuidedPlanner:
         if is_made and not has_a_question:
             return told_by_code(sheet)
         situation.report("Working it out")
+        if both := "" if sheet.attempts else compared(sheet):
+            return Draft(text=both, is_by_code=True)
         return _working_out(sheet) or Draft()
 
     def answer(self, situation: TurnContext, on_text: OnText | None = None) -> str:

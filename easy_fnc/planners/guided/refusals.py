@@ -46,6 +46,17 @@ def key_for(sheet: Sheet, step: Step | None) -> Draft | None:
     return supply(sheet, noun_of(name), sheet.toolbox[step.name]) if is_a_word else None
 
 
+def with_the_key(sheet: Sheet) -> Draft | None:
+    """A read that refused a name, again with the key of the one row that has since shown up under that name."""
+    for failed in (step for step in sheet.turn.steps if step.status == "failed" and not step.effects):
+        if not (name := blamed(failed)) or not (given := set(words(failed.params[name]))):
+            continue
+        rows = [row for row in sheet.origins.found.rows.all if name in row.fields and given <= set(words(row.name))]
+        if len(keys := {to_text(row.fields[name]) for row in rows}) == 1 and keys != {failed.params[name]}:
+            return read(sheet, sheet.toolbox[failed.name], failed.params | {name: rows[0].fields[name]})
+    return None
+
+
 def narrowed(sheet: Sheet) -> Draft | None:
     """For a lone change that was refused and names several things: the call with the argument that tells them apart,
     if the request gives that; or else a question. The model's own guess at it falls on the wrong thing."""
