@@ -66,7 +66,8 @@ def _in_the_month_of(before: str, day: Day, today: date) -> Day:
     """After "15 July", "the 25th" is in July too, unless that is past."""
     if not (before and _ORDINAL.fullmatch(day.words)):
         return day
-    named = [each.dates[0] for each in days_in(before, today) if not each.is_period]
+    dated = (each for each in days_in(before, today) if not (each.is_period or _ORDINAL.fullmatch(each.words)))
+    named = [each.dates[0] for each in dated if re.search(rf"(?<!\d)0?{each.dates[0].day}(?!\d)", each.words)]
     same = [each for last in named[-1:] for each in _month(last) if each.day == day.dates[0].day and each >= today]
     return replace(day, dates=tuple(dict.fromkeys([*same, *day.dates])))
 

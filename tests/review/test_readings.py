@@ -72,3 +72,18 @@ def test_a_currency_stands_only_if_it_was_spoken_of(text, known, kept):
 @pytest.mark.parametrize(("known", "told"), [("Bucknell audio", "It is 5."), ("a few bucks", "It is $5.")])
 def test_only_a_whole_word_speaks_of_a_currency(known, told):
     assert without_other_currencies("It is $5.", known) == told
+
+
+@pytest.mark.parametrize(
+    ("before", "meant"),
+    [
+        ("due on 15 March", "2027-03-30"),
+        ("due on 2027-03-05", "2027-03-30"),
+        ("due on 15 February", "2026-12-30"),
+        ("due on 15 November", "2026-12-30"),
+        ("due on sat", "2026-12-30"),
+        ("due on the 2nd", "2026-12-30"),
+    ],
+)
+def test_a_bare_day_takes_only_a_month_that_was_named_and_is_to_come(before, meant):
+    assert days_in("no, the 30th", date(2026, 12, 28), before)[0].meaning == meant

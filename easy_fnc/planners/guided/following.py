@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from easy_fnc.json_data.schemas import choices
@@ -30,12 +31,11 @@ def going_on(sheet: Sheet, chosen: Intent) -> Intent:
 
 def _reply(sheet: Sheet, chosen: Intent) -> Intent | None:
     """After a question they are its answer, and the change is still the one that was chosen then."""
-    request, asked = (
-        sheet.turn.request,
-        next((turn.intent for turn in sheet.situation.history[-1:] if turn.asked), None),
-    )
+    request = sheet.turn.request
+    asked = next((turn.intent for turn in sheet.situation.history[-1:] if turn.asked), None)
     is_talk = chosen.kind == TALK and not (ADDRESS.search(request) or numbers_in(request))
-    return deepcopy(asked) if asked and asked.kind and not is_talk and len(request.split()) <= _FEW_WORDS else None
+    is_reply = not is_talk and len(request.split()) <= _FEW_WORDS
+    return replace(deepcopy(asked), amendment="") if is_reply and asked and asked.kind else None
 
 
 def _amendment(sheet: Sheet, chosen: Intent) -> Intent | None:
@@ -74,4 +74,4 @@ def _in_place_of(sheet: Sheet, last: Step, parameter: str, old: Any) -> Iterator
     elif allowed := choices(sheet.toolbox[last.name].properties.get(parameter, {})):
         yield from (each for each in allowed if Text([request]).holds(str(each)))
     elif type(old) in (int, float) and not rows.is_key(parameter):
-        yield from (int(each) if each == int(each) else each for each in numbers_in(request))
+        yield from (int(each) if float(each).is_integer() else each for each in numbers_in(request))
