@@ -53,8 +53,10 @@ class Row:
 
     def set_by(self, parameter: str) -> Any:
         """What it has in the field of that name; or in the one whose name ends so, as rollout_percent for percent."""
+        if parameter in self.fields:
+            return self.fields[parameter]
         alike = [value for key, value in self.fields.items() if split_name(key)[-1:] == split_name(parameter)]
-        return self.fields.get(parameter, alike[0] if len(alike) == 1 else None)
+        return alike[0] if len(alike) == 1 else None
 
     @property
     def figures(self) -> list[float]:

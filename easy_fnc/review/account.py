@@ -48,7 +48,8 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
     searched = turn.intent.searched if turn.intent else []
     for run in reversed(turn.runs):
         reads = [step for step in run.steps if step.ok and not step.effects and step.name not in searched]
-        found = [_of_a_row(run, at, turn) or _traced(value, turn) for at, value in run.shown]
+        field = _lone_field(run, turn) if len(run.shown) == 1 else ""
+        found = [field] if field else [_traced(value, turn) for _, value in run.shown]
         found = found or [_about(step) for step in reads[-1:]]
         if found:
             plain = jsonable(found[0] if len(found) == 1 else found)
@@ -73,10 +74,10 @@ def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
     return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)
 
 
-def _of_a_row(run: Run, at: int, turn: Turn) -> str:
-    """A lone field is told with its name and its row, as it may be the wrong one of either."""
-    entry = list(walk(run.calls))[at]
-    match expression(entry.source).tree if isinstance(entry, Value) and not run.shown[1:] else None:
+def _lone_field(run: Run, turn: Turn) -> str:
+    """The one thing that it printed, with its name and its row, as it may be the wrong one of either."""
+    entry = list(walk(run.calls))[run.shown[0][0]]
+    match expression(entry.source).tree if isinstance(entry, Value) else None:
         case ast.Subscript(ast.Name(name), ast.Constant(str(key))):
             fields = jsonable(outputs_of([turn]).get(name))
             if isinstance(fields, dict) and isinstance(fields.get(key), str | int | float) and fields[key] != "":

@@ -98,8 +98,10 @@ class ChangeReview:
 
     def _of_a_filter(self, picks: Picks, chosen: list[Step]) -> Iterator[Doubt]:
         """Of two things that single the rows out, a model is apt to test only one."""
+        if not chosen[2:]:
+            return
         code = "\n".join(program_lines(self.turn.runs[-1].calls))
-        for step, row, word in picks.odd_ones(chosen, code) if chosen[2:] else ():
+        for step, row, word in picks.odd_ones(chosen, code):
             yield Doubt(self.say("doubt_odd", shorten(row.name or row.id or "", 60), word), step, is_for_the_user=True)
 
     def _of_a_tie(self) -> Iterator[str]:
@@ -130,7 +132,7 @@ class ChangeReview:
         code = "\n".join(line for run in (*(r for r in earlier if r.ok), last) for line in program_lines(run.calls))
         return has_a_condition(last.calls) and (not named or any(key in code for key in named))
 
-    @property
+    @cached_property
     def _planned(self) -> set[str]:
         return {call.name for run in self.turn.runs if not run.is_doubted for call in calls_in(run.calls)}
 

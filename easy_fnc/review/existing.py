@@ -22,6 +22,7 @@ class Existing:
     def __init__(self, origins: Origins, toolbox: Toolbox, changes: Sequence[Step], say: Callable[..., str]) -> None:
         self._said, self._rows = origins.said, origins.found.rows
         self._toolbox, self._changes, self._say = toolbox, changes, say
+        self._maxima: dict[tuple[str, str], float] = {}
 
     def doubts(self, step: Step, values: list[Traced]) -> Iterator[Doubt]:
         if row := self.twin(step, values):
@@ -84,11 +85,17 @@ class Existing:
             old, new = row.set_by(value.parameter), value.value
             if old not in row.figures or not isinstance(new, int | float):
                 continue
-            column = (each.set_by(value.parameter) for each in self._rows.all if each.source == row.source)
-            if 0 < new * _LEAP < old or 0 < max(each for each in column if isinstance(each, int | float)) * _LEAP < new:
-                yield self._say(
-                    "doubt_leap" if new < old else "doubt_surge", noun_of(value.parameter), *map(plain, (old, new))
-                )
+            if 0 < new * _LEAP < old:
+                yield self._say("doubt_leap", noun_of(value.parameter), plain(old), plain(new))
+            elif old * _LEAP < new and 0 < self._largest(row.source, value.parameter) * _LEAP < new:
+                yield self._say("doubt_surge", noun_of(value.parameter), plain(old), plain(new))
+
+    def _largest(self, table: str, parameter: str) -> float:
+        """Kept, as a loop asks for each of its rows."""
+        if (table, parameter) not in self._maxima:
+            column = (row.set_by(parameter) for row in self._rows.all if row.source == table)
+            self._maxima[table, parameter] = max(each for each in column if isinstance(each, int | float))
+        return self._maxima[table, parameter]
 
     def _overwritten(self, step: Step, row: Row) -> Iterator[str]:
         """Where the same change fills a blank in other rows, the filter that would spare this one may be missing."""

@@ -168,11 +168,11 @@ class Origins:
 
     def _may_be_worded(self, place: _Place, text: str) -> bool:
         """A new name for a row is the user's to give, though it be called a title."""
-        rows = [] if creates(place.tool.name) or not place.tool.effects else self.found.rows.touched_by(place.params)
-        is_a_name = any(row.name and row.fields.get(place.name) == row.name for row in rows)
-        return not (is_a_name and not is_message(place.name)) and (
-            is_prose(place.name) or len(words(text)) >= _WORDS_OF_PROSE
-        )
+        if not (is_prose(place.name) or len(words(text)) >= _WORDS_OF_PROSE):
+            return False
+        may_rename = place.tool.effects and not (creates(place.tool.name) or is_message(place.name))
+        rows = self.found.rows.touched_by(place.params) if may_rename else []
+        return not any(row.name and row.fields.get(place.name) == row.name for row in rows)
 
     def _standing(self, place: _Place, value: Any, kind: Kind) -> Origin | None:
         """Where it stands just as it is."""

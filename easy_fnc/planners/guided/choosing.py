@@ -195,7 +195,7 @@ def _condition(sheet: Sheet) -> str:
 
 
 def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
-    text, steps, is_pressed = f"Kind: {kind}", list[_Step](), False
+    text, steps, is_pressed, has_change = f"Kind: {kind}", list[_Step](), False, False
     must_change = sheet.situation.must_call and not sheet.readers
     while len(steps) < _MOST_STEPS:
         may_change = kind != QUESTION or must_change or (acting > _POSSIBLE and bool(steps))
@@ -208,10 +208,10 @@ def _steps(sheet: Sheet, kind: str, acting: float) -> list[_Step]:
             step.tool = None
         if is_pressed and not (step.tool or reads(step.aim)):
             break
-        is_astray = is_pressed or (bool(steps[1:]) and not any(each.tool and each.tool.effects for each in steps))
+        is_astray = is_pressed or (len(steps) > 1 and not has_change)
         step.is_unasked = bool(is_astray and step.tool and not _about(step.tool) & telling_stems(sheet.request))
         steps.append(step)
-        has_change = any(each.tool and each.tool.effects for each in steps)
+        has_change = has_change or bool(step.tool and step.tool.effects)
         if (not step.tool and not reads(step.aim)) or (is_again and has_change):
             break
         if sheet.blind.chances(text, ["\nTo"])["\nTo"] < _LIKELY:

@@ -46,14 +46,12 @@ def _field_in(sheet: Sheet, node: ast.AST) -> list[tuple[str, str, Row]]:
 
 def _told(sheet: Sheet, key: str, *rows: Row) -> str:
     values = [row.fields.get(key) for row in rows]
-    if all(map(as_date, values)) and values[0] != values[1]:
-        early, late = sorted(rows, key=lambda row: row.fields[key])
-        return sheet.say("say_earlier", in_words(key), early.name, early.fields[key], late.name, late.fields[key])
-    if not all(key != row.key and value in row.figures for row, value in zip(rows, values, strict=True)):
+    are_days = all(map(as_date, values))
+    are_figures = all(key != row.key and row.fields.get(key) in row.figures for row in rows)
+    if not (are_days or are_figures) or values[0] == values[1]:
         return ""
-    low, high = sorted(rows, key=lambda row: row.fields[key])
-    most, least = high.fields[key], low.fields[key]
-    figures = [spelt(round(float(each), 6)) for each in (most, least, most - least)]
-    return (
-        sheet.say("say_higher", in_words(key), high.name, figures[0], low.name, *figures[1:]) if most != least else ""
-    )
+    (least, low), (most, high) = sorted((row.fields[key], row.name) for row in rows)
+    if are_days:
+        return sheet.say("say_earlier", in_words(key), low, least, high, most)
+    figure, lower, gap = (spelt(round(float(each), 6)) for each in (most, least, most - least))
+    return sheet.say("say_higher", in_words(key), high, figure, low, lower, gap)
