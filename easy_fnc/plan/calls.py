@@ -71,14 +71,19 @@ class Step:
     effects: bool = False
     preview: bool = False  # a read made ahead of its turn, to list the items of a loop for approval
     given: dict[str, Any] = field(default_factory=dict, repr=False)  # the function's own `params`, which it may change
-    listed: list[Any] = field(default_factory=list, repr=False, compare=False)  # the items that its list had then
+    as_read: Any = field(default=None, repr=False)  # a read's result may be the application's own, and change later
 
     @property
     def ok(self) -> bool:
         return self.status in ("done", "reused")
 
+    @property
+    def found(self) -> Any:
+        """The result, as it was when it came."""
+        return self.result if self.as_read is None else self.as_read
+
     def to_dict(self) -> dict[str, Any]:
-        return {key: jsonable(value) for key, value in vars(self).items() if key not in ("identity", "given", "listed")}
+        return {key: jsonable(v) for key, v in vars(self).items() if key not in ("identity", "given", "as_read")}
 
 
 @dataclass

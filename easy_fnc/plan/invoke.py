@@ -16,6 +16,8 @@ from easy_fnc.limits import variable
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox import Tool
 
+_DEPTH_OF_ROWS = 3  # an envelope, its list, and a record
+
 _NO_REPLY = re.compile(
     r"Time[dD]?[oO]ut|Deadline|ConnectionReset|ConnectionAborted|Disconnect|RemoteProtocol|ReadError"
 )
@@ -69,7 +71,7 @@ def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt, tool:
     try:
         yield
         step.status, step.error = "done", None
-        step.listed = step.result[:] if type(step.result) is list else []  # it may be the application's own
+        step.as_read = None if step.effects else snapshot(step.result, _DEPTH_OF_ROWS)
     except Overran:
         step.error = (
             f"outcome unknown: it did not finish in {seconds:g} s, and may have done part of its work or still be "

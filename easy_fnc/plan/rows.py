@@ -66,9 +66,7 @@ class Row:
 class Rows:
     def __init__(self, results: Iterable[Any]) -> None:
         """A result may come as its step, whose name tells apart two tables that share ids."""
-        sourced = (
-            (found.listed or found.result, found.name) if isinstance(found, Step) else (found, "") for found in results
-        )
+        sourced = ((each.found, each.name) if isinstance(each, Step) else (each, "") for each in results)
         self.all = [row for result, source in sourced for row in _rows(jsonable(result), source)]
         self._by_id, self._by_name = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
         for row in self.all:

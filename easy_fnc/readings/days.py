@@ -4,18 +4,28 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import MAXYEAR, MINYEAR, date, datetime, time, timedelta
 from functools import lru_cache
 
 from easy_fnc.readings.text import language_of
 from easy_fnc.readings.vocabulary import MONTHS, WEEKDAYS, Phrase, phrases_in
 
 ISO_DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
-_NUMERIC = re.compile(r"(?<![\w./-])(\d\d?)([./])(\d\d?)(?:\2(\d{4}|\d\d)?)?(?![\w/]|\.\d)")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([/-])(\d\d?)\2(\d\d?)(?!\d)")
+_NUMERIC = re.compile(r"(?<![\w./-])(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d)?)?(?![\w/]|[.-]\d)")
 _ORDINAL = re.compile(r"\b(\d\d?)(?:st|nd|rd|th|er|º)\b")
-_DAY_BEFORE = re.compile(r"(?<![\d.,:])(\d\d?)(?:st|nd|rd|th|er|º|\.)? ?(?:of |de |di )?\Z")
-_DAY_AFTER = re.compile(r"\.? (?:the )?(\d\d?)(?:st|nd|rd|th)?\b(?![:.,]\d)")
-_YEAR = re.compile(r",? (?:de )?(\d{4})\b(?!-)")
+_DASH = "[-\u2013]"
+_DAY_BEFORE = re.compile(
+    rf"(?<![\w.,:])(?<!\w-)(?:(?P<first>\d\d?){_DASH})?(?P<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?"
+    r"(?:(?P<joint>[/-])| ?(?:of |de |di )?)\Z"
+)
+_DAY_AFTER = re.compile(
+    rf"(?:(?P<joint>[./-])|\.? (?:the )?(?:(?P<first>\d\d?){_DASH})?)(?P<day>\d\d?)(?P<th>st|nd|rd|th)?\b"
+    r"(?(joint)(?!:\d)|(?![:.]\d|,\d(?!\d{3})))"
+)
+_YEAR = re.compile(r"\.?(?:,|,? (?:de |of |in )?)(\d{4})\b(?!-)|,? ['\u2019](\d\d)\b")
+_LINK = re.compile(rf" ?{_DASH} ?| [^\W\d]+ (?:the )?")  # between the two ends of a span, in any language
+_WHOLE = 3
 _LONGEST_TEXT = 4000  # characters; beyond it a request is a pasted document, whose days are not the user's own
 
 
@@ -27,15 +37,22 @@ class Day:
     dates: tuple[date, ...]  # what it may mean, the likeliest first; or every day of a period
     is_period: bool = False
     is_weekday: bool = False
+    stated: int = 0  # how many of its day, month and year the words give as such
+
+    @property
+    def is_a_month(self) -> bool:
+        return self.dates == _month(self.dates[0])
+
+    @property
+    def is_a_year(self) -> bool:
+        return len(self.dates) >= 365
 
     @property
     def meaning(self) -> str:
         first, last = self.dates[0], self.dates[-1]
         if not self.is_period:
             return str(first)
-        if len(self.dates) <= 7:
-            return f"{first} to {last}"
-        return f"{first:%Y-%m}" if first.month == last.month else f"{first:%Y}"
+        return f"{first:%Y}" if self.is_a_year else f"{first:%Y-%m}" if self.is_a_month else f"{first} to {last}"
 
 
 def as_date(value: object) -> date | None:
@@ -59,30 +76,53 @@ def days_in(text: str, today: date, before: str = "") -> tuple[Day, ...]:
             days[-1] = both
         else:
             days.append(day)
-    return tuple(_in_the_month_of(before, day, today) for day in days)
+    days = [_in_the_month_of(before, day, today) for day in days]
+    for at in range(1, len(days)):
+        first, second = days[at - 1 : at + 1]
+        if first.stated and second.stated and _LINK.fullmatch(text[first.end : second.start]):
+            days[at - 1 : at + 1] = (
+                (_beside(second, first), second) if first.stated < second.stated else (first, _beside(first, second))
+            )
+    return tuple(days)
+
+
+def _beside(anchor: Day, day: Day) -> Day:
+    """One end of a span takes what it lacks from the other, as in "3rd to 5 May" and "1 May to 3 June 2030"."""
+    own, fixed = day.dates[0], anchor.dates[0]
+    if day.stated == _WHOLE or day.is_period or fixed.year in (MINYEAR, MAXYEAR):
+        return day
+    if day.stated > 1:
+        return replace(day, dates=tuple(dict.fromkeys([*_nearest(own.day, own.month, None, fixed), *day.dates])))
+    onward = (fixed + timedelta(step if day.start > anchor.start else -step) for step in range(62))
+    meant = [each for each in (*onward, *_month(fixed)) if each.day == own.day]
+    return replace(day, dates=tuple(dict.fromkeys([*meant, *day.dates])))
 
 
 def _in_the_month_of(before: str, day: Day, today: date) -> Day:
     """After "15 July", "the 25th" is in July too, unless that is past."""
-    if not (before and _ORDINAL.fullmatch(day.words)):
+    if not (before and day.stated == 1):
         return day
-    dated = (each for each in days_in(before, today) if not (each.is_period or _ORDINAL.fullmatch(each.words)))
-    named = [each.dates[0] for each in dated if re.search(rf"(?<!\d)0?{each.dates[0].day}(?!\d)", each.words)]
+    named = [each.dates[0] for each in days_in(before, today) if each.stated > 1]
     same = [each for last in named[-1:] for each in _month(last) if each.day == day.dates[0].day and each >= today]
     return replace(day, dates=tuple(dict.fromkeys([*same, *day.dates])))
 
 
 def _together(first: Day, second: Day, text: str) -> Day | None:
-    """A weekday with its week or its date, as in "friday next week" and "fri 14 April"."""
-    weekday, other = (first, second) if first.is_weekday else (second, first)
-    if (
-        not weekday.is_weekday
-        or other.is_weekday
-        or not re.fullmatch(r",? (?:the |on )?", text[first.end : second.start])
-    ):
+    """Two that narrow each other, as in "friday next week", "fri 14 April" and "14 April last year"."""
+    if not re.fullmatch(r",? (?:the |on |of )?", text[first.end : second.start]):
         return None
-    dates = tuple(day for day in other.dates if day.weekday() == weekday.dates[0].weekday())
-    return Day(first.start, second.end, text[first.start : second.end], dates) if dates else None
+    both = Day(first.start, second.end, text[first.start : second.end], ())
+    if first.is_weekday != second.is_weekday:
+        weekday, other = (first, second) if first.is_weekday else (second, first)
+        dates = tuple(day for day in other.dates if day.weekday() == weekday.dates[0].weekday())
+        return replace(both, dates=dates, stated=other.stated) if dates else None
+    if first.stated == 1 and second.is_a_month:
+        dates = tuple(day for day in second.dates if day.day == first.dates[0].day)
+    elif (first.stated == 2 or first.is_a_month) and second.is_a_year:
+        dates = tuple(day for day in second.dates if any(f"{day:%m%d}" == f"{own:%m%d}" for own in first.dates))
+    else:
+        return None
+    return replace(both, dates=dates, is_period=first.is_period, stated=_WHOLE * bool(first.stated)) if dates else None
 
 
 def _named(phrase: Phrase, text: str, today: date) -> Day | None:
@@ -114,29 +154,42 @@ def _parsed(english: str, today: date) -> date | None:
 
 def _in_month(day: Day, month: int, text: str, today: date) -> Day | None:
     before, after = _DAY_BEFORE.search(text[: day.start]), _DAY_AFTER.match(text, day.end)
-    start, end = before.start() if before else day.start, after.end() if after and not before else day.end
-    if year := _YEAR.match(text, end):
-        end = year.end()
-    number = before or after
-    dates = _nearest(int(number[1]) if number else 15, month, int(year[1]) if year else None, today)
+    is_after = after and (not before or after["th"] or _YEAR.match(text, after.end()))  # as in "room 4 May 12th"
+    number = after if is_after else before
+    start, end = (
+        before.start() if before and not is_after else day.start,
+        after.end() if after and is_after else day.end,
+    )
+    joined = number and number["joint"] and re.compile(rf"[{number['joint']}](\d{{4}}|\d\d)\b").match(text, end)
+    told = joined or _YEAR.match(text, end)
+    year, end = (_year(told[told.lastindex or 0]), told.end()) if told else (None, end)
+    dates = _nearest(int(number["day"]) if number else 15, month, year, today)
+    found = Day(start, end, text[start:end], dates, stated=(_WHOLE if year else 2) * bool(number))
+    if dates and number and 0 < (first := int(number["first"] or 0)) < dates[0].day:
+        return replace(found, dates=_month(dates[0])[first - 1 : dates[0].day], is_period=True)
     if number:
-        return Day(start, end, text[start:end], dates)
+        return found
     is_another_word = day.words.lower() == "may" and not year and not text[:start].lower().endswith(" in ")
-    return Day(start, end, text[start:end], _month(dates[0]), is_period=True) if dates and not is_another_word else None
+    return replace(found, dates=_month(dates[0]), is_period=True) if dates and not is_another_word else None
 
 
 def _written(text: str, today: date) -> Iterator[Day]:
-    for match in ISO_DAY.finditer(text):
-        yield Day(*match.span(), match[0], tuple(filter(None, [as_date(match[0])])))
+    for match in _YEAR_FIRST.finditer(text):
+        yield Day(*match.span(), match[0], _nearest(int(match[4]), int(match[3]), int(match[1]), today), stated=_WHOLE)
     for match in _NUMERIC.finditer(text):
-        if match[2] == "/" or match[0].count(".") == 2:  # 12.05 is a price
-            year = int(match[4]) % 100 + 2000 if match[4] and len(match[4]) == 2 else int(match[4] or 0) or None
-            orders = [(match[1], match[3]), (match[3], match[1])][: 1 + (match[2] == "/" and language_of(text) == "en")]
-            dates = tuple(found for d, m in orders for found in _nearest(int(d), int(m), year, today))
-            yield Day(*match.span(), match[0], tuple(sorted(set(dates), key=lambda found: abs(found - today))))
+        first, joint, second, year = match.groups("")
+        if joint == "/" or year[2:] or match[0].count(".") == 2:  # 12.05 is a price, and 12-05-30 a code
+            orders = [(first, second), (second, first)][: 1 + (joint != "." and language_of(text) == "en")]
+            dates = {found for d, m in orders for found in _nearest(int(d), int(m), _year(year), today)}
+            nearest = tuple(sorted(dates, key=lambda found: abs(found - today)))
+            yield Day(*match.span(), match[0], nearest, stated=_WHOLE if year else 2)
     for match in _ORDINAL.finditer(text):
         around = (today + timedelta(step) for step in (*range(62), *range(-1, -32, -1)))
-        yield Day(*match.span(), match[0], tuple(found for found in around if found.day == int(match[1])))
+        yield Day(*match.span(), match[0], tuple(found for found in around if found.day == int(match[1])), stated=1)
+
+
+def _year(digits: str) -> int | None:
+    return datetime.strptime(digits, "%y").year if len(digits) == 2 else int(digits or 0) or None
 
 
 def _nearest(day: int, month: int, year: int | None, today: date) -> tuple[date, ...]:

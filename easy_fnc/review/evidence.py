@@ -148,7 +148,7 @@ class Found(Text):
         for step in (s for turn in self._turns[::-1] for run in turn.runs[::-1] for s in reversed(run.steps)):
             if step.ok or (step.status == "failed" and step.name != EXPRESSION):
                 if step not in _indexed:
-                    _indexed[step] = _Result(step.result if step.ok else step.error, step.params)
+                    _indexed[step] = _Result(step.found if step.ok else step.error, step.params)
                 yield _indexed[step]
         yield self._quotes
 

@@ -96,14 +96,16 @@ def test_a_lone_field_is_told_with_its_row():
     assert findings(turn, say) == "This is what I found:\n- Red, gears: 3"
 
 
-def test_a_row_that_was_taken_out_of_the_applications_own_list_keeps_its_name():
+@pytest.mark.parametrize("wrap", [lambda rows: rows, lambda rows: {"count": 2, "bikes": rows}])
+@pytest.mark.parametrize("remove", [lambda rows: rows.pop(0), lambda rows: rows[0].update(name="(gone)")])
+def test_a_row_that_was_taken_out_of_the_applications_own_list_keeps_its_name(wrap, remove):
     bikes = list_bikes()
 
     def get_bikes():
-        return bikes
+        return wrap(bikes)
 
     def delete_bike(bike_id: int) -> None:
-        del bikes[0]
+        remove(bikes)
 
     agent = Agent(
         [get_bikes, delete_bike], ScriptedBackend(["get_bikes()\ndelete_bike(1)", "Ok."]), approve=lambda _: True

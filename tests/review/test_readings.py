@@ -31,7 +31,44 @@ def test_a_day(text, meant):
     assert meant in map(str, day.dates)
 
 
-@pytest.mark.parametrize("text", ["it is at 22 degrees", "close ticket 12", "set it to 1.020", "you may do it"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "March.13, 2022", "13-Mar-2022", "13-Mar-22", "13/Mar/2022", "Mar-13-2022", "13 Mar. 2022", "March 13 '22",
+        "March 13,2022", "March 13th in 2022", "2022/03/13", "2022-3-13", "13-03-2022", "room 4 March 13th 2022",
+    ],
+)  # fmt: skip
+def test_a_date_keeps_its_year_however_it_is_written(text):
+    assert [day.meaning for day in days_in(text, MONDAY)] == ["2022-03-13"]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("from the 3rd to 5th March", ["2027-03-03", "2027-03-05"]),
+        ("March 3rd to the 25th", ["2027-03-03", "2027-03-25"]),
+        ("March 28th until the 2nd", ["2027-03-28", "2027-04-02"]),
+        ("from June 1 to June 5, 2022", ["2022-06-01", "2022-06-05"]),
+        ("from 1 June to 20 June", ["2027-06-01", "2027-06-20"]),
+        ("3-5 March", ["2027-03-03 to 2027-03-05"]),
+        ("March 3-15, 2022", ["2022-03-03 to 2022-03-15"]),
+        ("March 11 last year", ["2025-03-11"]),
+        ("in March last year", ["2025-03"]),
+        ("the 20th of next month", ["2027-01-20"]),
+        ("born 4 May '98", ["1998-05-04"]),
+        ("move INV-12 march 3", ["2027-03-03"]),
+        ("move ticket 3 to 5 March", ["2027-03-05"]),
+        ("31 dec 9999 to the 9th", ["9999-12-31", "2026-12-09"]),
+    ],
+)
+def test_a_day_takes_what_it_lacks_from_the_words_beside_it(text, meant):
+    assert [day.meaning for day in days_in(text, MONDAY)] == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["it is at 22 degrees", "close ticket 12", "set it to 1.020", "you may do it", "3-5 people", "code 12-05-30"],
+)
 def test_no_day(text):
     assert not days_in(text, MONDAY)
 
