@@ -11,6 +11,7 @@ from bench.recording import TASKS, attempt
 from easy_fnc import Backend
 from easy_fnc.evaluation import Task, score
 from easy_fnc.planners.guided import (
+    asking,
     choosing,
     ending,
     following,
@@ -18,7 +19,6 @@ from easy_fnc.planners.guided import (
     lookups,
     mending,
     new_ids,
-    planner,
     ranking,
     refusals,
     writing,
@@ -47,7 +47,7 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Write: a new thing's id": (new_ids.with_the_new_id, lambda _, program: program),
     "Write: a change that was left out": (ending.Ending.is_short, lambda *_: False),
     "Write: a further change must use the request": (ending.Ending._kept, lambda _, program: (program, False, {""})),
-    "Write: a question for a made-up value": (planner._asking, lambda _, draft: draft),
+    "Write: a question for a made-up value": (asking.asking, lambda _, draft: draft),
 }
 
 

@@ -2,7 +2,8 @@
 
 import ast
 import copy
-from collections.abc import Container, Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from easy_fnc.json_data.schemas import Schema, choices, fields, members_of
@@ -19,12 +20,13 @@ for _kind in ("date", "datetime"):
 _LONG_NAMES |= {f"datetime.{name}": name for name in ("date", "datetime", "timedelta")}
 
 
-def is_needless_import(node: ast.stmt) -> bool:
+def is_needless_import(node: ast.stmt, functions: Iterable[str]) -> bool:
     """Of what a program has without one."""
     if not isinstance(node, ast.Import | ast.ImportFrom) or any(alias.asname for alias in node.names):
         return False
     modules = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
-    return set(modules) <= {"datetime", "math"}
+    parts = {part for name in functions for part in name.split(".")}
+    return set(modules) <= {"datetime", "math"} or all(alias.name in parts for alias in node.names)
 
 
 def without_else(loop: ast.For, flag: str) -> list[ast.stmt]:
@@ -69,6 +71,26 @@ def renamed(tree: N, names: Mapping[str, ast.expr]) -> N:
 
     result: N = Rename().visit(copy.deepcopy(tree))
     return result
+
+
+def with_constants_in_place(tree: ast.Module) -> ast.Module:
+    """Without each line such as `years = 10` whose variable is set once and only ever passed to a call."""
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    passed = {value for call in calls for value in (*call.args, *(keyword.value for keyword in call.keywords))}
+    others = Counter(node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in passed)
+    others.update(node.arg for node in ast.walk(tree) if isinstance(node, ast.arg))
+    constants, kept = dict[str, ast.expr](), list[ast.stmt]()
+    for statement in tree.body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if others[name] == 1 and _is_literal(value):
+                constants[name] = value
+            case _:
+                kept.append(renamed(statement, constants))
+    return ast.Module(kept, []) if constants else tree
+
+
+def _is_literal(value: ast.expr) -> bool:
+    return not any(isinstance(node, ast.Name) for node in ast.walk(value))
 
 
 class Idioms(ast.NodeTransformer):

@@ -83,7 +83,7 @@ class _Compiler(Lowering):
             self._assign(node.target, ast.BinOp(old, node.op, self._plain(node.value)))
         elif isinstance(node, ast.Expr):
             self._bare(self._plain(node.value))
-        elif not (isinstance(node, ast.Pass) or is_needless_import(node)):
+        elif not (isinstance(node, ast.Pass) or is_needless_import(node, self.tools)):
             raise Unsupported(_INSTEAD.get(type(node), "that is not allowed. Use assignments, calls, if and for"))
 
     def _plain(self, node: ast.expr) -> ast.expr:

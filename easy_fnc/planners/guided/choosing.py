@@ -9,6 +9,7 @@ from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import NoLogprobs, Oracle
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, example_names
+from easy_fnc.planners.guided.relevance import is_irrelevant, is_named
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_stems, words
@@ -86,11 +87,14 @@ def choose(sheet: Sheet) -> Intent:
         return _refusal(undone[0], intent)
     # A list is soon read, and from memory a question about the user's data gets a false answer.
     is_listed = kind == QUESTION and steps[0].tool in sheet.lists and steps[0].chance > _LIKELY
-    may_be_talk = not (changes or is_listed) and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
+    is_asked_for = any(s.tool and s.tool.required and s.chance > _SURE and is_named(sheet, s.tool) for s in steps)
+    may_be_talk = (
+        not (changes or is_listed or is_asked_for) and kinds[TALK] > _POSSIBLE and not sheet.situation.must_call
+    )
     if may_be_talk and sheet.probed("knowledge", _TELLING) > (_PROBABLE if steps[0].chance >= _LIKELY else _POSSIBLE):
         return intent
-    if not (changes or sheet.lists or sheet.situation.must_call) and all(_is_irrelevant(sheet, s) for s in steps):
-        is_talk = sheet.probed("knowledge") > _PROBABLE
+    if not (changes or sheet.lists or sheet.situation.must_call) and _are_irrelevant(sheet, steps):
+        is_talk = kinds[TALK] > _THINKABLE and sheet.probed("knowledge") > _PROBABLE
         return intent if is_talk else _refusal(steps[0], intent)
     for step in (step for step in steps if step is steps[0] or step.chance > _LIKELY):
         if step.tool and step.tool.name not in intent.chances:
@@ -123,16 +127,10 @@ def _refusal(step: _Step, intent: Intent) -> Intent:
     return Intent(is_whole=True, kind=CANNOT, goal=f"To {step.aim}, call {CANNOT}", chances=intent.chances)
 
 
-def _is_irrelevant(sheet: Sheet, step: _Step) -> bool:
-    """For a question that no function answers, it names one all the same, and makes up the arguments."""
-    if not (step.tool and step.tool.required):
-        return False
-    own = set(stems(tool_text(step.tool)))
-    if all(word in own for word in telling_stems(sheet.request) if word.isalpha()):
-        return False  # the request has no word that the function lacks
-    own -= {step.verb}
-    is_plain = own & telling_stems(step.aim) and len(own & telling_stems(sheet.request)) > 1
-    return not is_plain and sheet.probed("irrelevant", function=identifier(step.tool.name)) > _SURE
+def _are_irrelevant(sheet: Sheet, steps: list[_Step]) -> bool:
+    is_alone = all(step.tool is steps[0].tool for step in steps)
+    firsts = steps[:1] if is_alone else steps
+    return all(step.tool and is_irrelevant(sheet, step.tool, step.aim, is_alone) for step in firsts)
 
 
 def choose_again(sheet: Sheet) -> bool:

@@ -1,26 +1,28 @@
 """Choose, look, write."""
 
+import ast
 from dataclasses import replace
 from typing import ClassVar
 
 from easy_fnc.backends import Message, OnText
-from easy_fnc.plan.entries import Value, calls_in, written_out
+from easy_fnc.parsing.idioms import with_constants_in_place
+from easy_fnc.plan.entries import Value, calls_in
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
+from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving_up, without_unasked_figures
 from easy_fnc.planners.guided.choosing import choose, choose_again
 from easy_fnc.planners.guided.comparing import compared
+from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.following import amended, going_on
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
-from easy_fnc.planners.guided.refusals import blamed, key_for, narrowed
+from easy_fnc.planners.guided.refusals import key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
-from easy_fnc.readings.text import sentences, telling_words
+from easy_fnc.readings.text import sentences
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.answers import is_typed
-from easy_fnc.review.origins import Traced
-from easy_fnc.toolbox.names import in_words, noun_of
 
 
 class GuidedPlanner:
@@ -51,9 +53,7 @@ class GuidedPlanner:
         if turn.intent.kind in (TALK, CANNOT):
             return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
         if situation.is_blind:
-            whole = _writer(sheet).program()
-            calls = [call for call in whole.calls if call.output or not isinstance(call, Value)]  # nobody reads a print
-            return _asking(sheet, replace(whole, calls=calls))
+            return _whole(sheet)
         is_made = any(run.ok for run in sheet.attempts)
         is_first_try = not (sheet.attempts or situation.rejected)
         if turn.intent.amendment:
@@ -98,6 +98,17 @@ def _writer(sheet: Sheet) -> Writer:
     return Writer(sheet, sheet.seeing)
 
 
+def _whole(sheet: Sheet) -> Draft:
+    """All at once, as nothing is to run."""
+    draft = (writer := _writer(sheet)).program()
+    tree = parsed(draft.program) if calls_in(draft.calls) else None
+    if tree and (plainer := with_constants_in_place(tree)) is not tree:
+        draft = writer.draft(ast.unparse(plainer))  # whoever asked for the plan may be able to run calls only
+    calls = [call for call in draft.calls if call.output or not isinstance(call, Value)]  # nobody reads a print
+    calls = [without_unasked_figures(sheet, call, calls) for call in calls]
+    return for_what_is_left_out(sheet, draft) or asking(sheet, replace(draft, calls=calls))
+
+
 def _change(sheet: Sheet, writer: Writer) -> Draft:
     intent, draft = sheet.intent, writer.program()
     written = [call.name for call in sheet.changes(draft.calls)]
@@ -108,23 +119,16 @@ def _change(sheet: Sheet, writer: Writer) -> Draft:
     for doubted in (run for run in sheet.attempts[-1:] if run.is_doubted):
         before = [call.name for call in sheet.changes(doubted.calls)]
         if not written or (len(written) > len(before) and set(written) == set(before)):
-            return _asking(sheet, Draft(doubted.calls, program=doubted.written))  # the second try is worse
+            return asking(sheet, Draft(doubted.calls, program=doubted.written))  # the second try is worse
+    if question := for_what_is_left_out(sheet, draft):
+        return question
     if draft.problems:
         return told_by_code(sheet) if sheet.situation.replans >= sheet.model.limits.replans else draft
     if not written or any(run.calls == draft.calls and not run.is_doubted for run in sheet.attempts):
-        return _giving_up(sheet)  # it would only fail again
+        return giving_up(sheet)  # it would only fail again
     # Blind, the model names a further change too readily. One counts as wanted if it writes it too.
     intent.changes = [name for name in intent.changes if name in written] or intent.changes[:1]
-    return _asking(sheet, draft) if sheet.attempts else draft
-
-
-def _giving_up(sheet: Sheet) -> Draft:
-    """With a question, if the function's error quotes one of its arguments."""
-    draft, failed = told_by_code(sheet), sheet.attempts[-1].failure if sheet.attempts else None
-    if failed and (name := blamed(failed)):
-        question = sheet.say("guided_question", in_words(failed.name), [noun_of(name)])
-        return replace(draft, text=f"{draft.text}\n{question}", asks=True)
-    return draft
+    return asking(sheet, draft) if sheet.attempts else draft
 
 
 def _working_out(sheet: Sheet) -> Draft | None:
@@ -144,20 +148,3 @@ def _working_out(sheet: Sheet) -> Draft | None:
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
     return draft if is_new and is_founded and not sheet.changes(draft.calls) else None
-
-
-def _asking(sheet: Sheet, draft: Draft) -> Draft:
-    """The draft; or a question, if it has had to make up a value that a change needs."""
-    for call in calls_in(draft.calls):
-        tool = sheet.toolbox[call.name]
-        traced = sheet.origins.trace(tool, written_out(call))
-        traced = [t for t in traced if tool.effects or t.kind in ("identifier", "address")]
-        made_up = [t for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
-        if missing := list(dict.fromkeys(_asked_as(t) for t in made_up if t.parameter in tool.required)):
-            return Draft(text=sheet.say("guided_question", in_words(tool.name), missing), asks=True, is_by_code=True)
-    return draft
-
-
-def _asked_as(value: Traced) -> str:
-    """A parameter such as `until` is no noun."""
-    return noun if telling_words(noun := noun_of(value.parameter)) else value.kind
