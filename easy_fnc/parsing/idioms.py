@@ -1,12 +1,14 @@
 """Python's other ways of saying what the subset can say, rewritten before a program is compiled."""
 
 import ast
+import builtins
 import copy
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from easy_fnc.json_data.schemas import Schema, choices, fields, members_of
+from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.toolbox import Tool, Toolbox
 from easy_fnc.toolbox.names import split_name
@@ -48,9 +50,12 @@ def without_else(loop: ast.For, flag: str) -> list[ast.stmt]:
 
 
 def function_names(toolbox: Toolbox) -> dict[str, Tool]:
-    """Every spelling under which a program may call each function."""
+    """Every spelling under which a program may call each function. The end of a dotted name must fit nothing else."""
     spellings = {f"{space}{identifier(t.name)}": t for t in toolbox for space in ("", "functions.", "default_api.")}
-    return spellings | {tool.name: tool for tool in toolbox}
+    ends = Counter(tool.name.rpartition(".")[2] for tool in toolbox)
+    ends.update([*FUNCTIONS, *dir(builtins)])
+    bare = {end: tool for tool in toolbox if ends[end := tool.name.rpartition(".")[2]] == 1}
+    return bare | spellings | {tool.name: tool for tool in toolbox}
 
 
 def renamed(tree: N, names: Mapping[str, ast.expr]) -> N:

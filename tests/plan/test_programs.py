@@ -11,6 +11,7 @@ from bench.suites import SUITES
 from easy_fnc import Agent, EasyFncError, Limits, ScriptedBackend, Toolbox, parse_reply, run_plan
 from easy_fnc.evaluation import AgentAttempts, score
 from easy_fnc.parsing import read_plan
+from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan.expressions import Budget, expression
 
 TASKS = {task.id: task for task in SUITES["household"].tasks()}
@@ -100,6 +101,21 @@ def test_outside_the_subset_nothing_runs_and_the_line_is_named(line):
     Agent(toolbox(made).values(), backend).ask("Go")
     assert made == [("send", 9)]
     assert "line 2" in backend.prompts[1].messages[-1]["content"].lower()
+
+
+def dotted(*names):
+    return Toolbox.from_schemas({"name": name, "parameters": {"properties": {"to": {}}}} for name in names)
+
+
+def test_a_listed_function_may_be_imported_and_called_by_the_end_of_its_name():
+    calls = compile_program("from mail import send\nsend(to=1)", dotted("mail.send"))
+    assert [call.name for call in calls] == ["mail.send"]
+
+
+def test_the_end_of_a_name_stands_for_no_function_if_it_fits_another():
+    with pytest.raises(EasyFncError, match="send"):
+        run_plan(compile_program("send(to=1)", box := dotted("mail.send", "chat.send")), box)
+    assert [call.name for call in compile_program("x = max([1, 2])", dotted("stock.max"))] == [""]
 
 
 def test_sorting_nothing_is_an_error_and_not_an_empty_list():

@@ -29,3 +29,19 @@ def test_it_is_not_called_once_the_model_finds_it_irrelevant(verdict, called):
     turn = Agent([tide_height], Eager(verdict)).ask("what does the ferry to Oban cost?")
     assert [step.name for step in turn.steps] == called
     assert turn.answer.startswith("I can't do that") == (not called)
+
+
+@pytest.mark.parametrize(
+    ("request_", "verdict", "is_called"),
+    [
+        ("what does the ferry from the port of Oban cost?", " different", False),
+        ("how deep is the water at the port of Oban?", " the same", True),
+        ("what is the height at the port of Oban?", " different", True),  # it is asked for by name
+    ],
+)
+def test_a_function_on_the_same_subject_must_give_what_is_asked_for(request_, verdict, is_called):
+    model = Eager(" relevant")
+    model.next_token[". These are"] = verdict
+    turn = Agent([tide_height], model).ask(request_)
+    assert bool(turn.steps) == is_called
+    assert turn.answer.startswith("I can't do that") != is_called

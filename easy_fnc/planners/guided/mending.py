@@ -165,8 +165,7 @@ class _View:
                 yield from self._of_call(node, tool)
             elif name.id not in self.known and not name.id[0].isupper():
                 offered = self.sheet.toolbox if self.sheet.intent.changes else self.sheet.readers
-                names = [identifier(tool.name) for tool in offered]
-                yield _at(name, [each for each in names if each.endswith(f".{name.id}")] or names)
+                yield _at(name, [identifier(tool.name) for tool in offered])
         elif isinstance(node, ast.ListComp | ast.GeneratorExp) and self._unpacks_a_row(node.generators[0]):
             yield _at(node.elt, ['x["'])
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in self.lists and hasattr({}, node.attr):

@@ -9,6 +9,8 @@ from easy_fnc.errors import BackendError
 from easy_fnc.planners.base import Prompter, Until
 from easy_fnc.planners.markup import restore
 
+THINKABLE, POSSIBLE, LIKELY, EVEN, PROBABLE, SURE = 0.03, 0.1, 0.45, 0.55, 0.65, 0.85
+TELLING = 0.3  # less of the whole chance than this, and the model was about to say something else
 _WORTH_A_REQUEST = 0.1  # of the likeliest token; a less likely one's chance is split evenly among what it begins
 _TELLING_LETTERS = 3  # a shorter start of a word may as well begin another word
 

@@ -1,6 +1,7 @@
 """For a question that no function answers, the model names one all the same, and makes up the arguments."""
 
 from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.oracle import PROBABLE, SURE
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_stems
@@ -8,8 +9,7 @@ from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words
 
-_TELLING = 0.35  # less of the whole chance than this, and the model was about to say something else
-_PROBABLE, _SURE = 0.65, 0.85
+_CLEAR = 0.35  # of the whole chance; with less, the model was about to qualify its verdict
 _LONGEST_PHRASE = 8  # tokens
 
 
@@ -28,7 +28,7 @@ def is_irrelevant(sheet: Sheet, tool: Tool, aim: str, is_alone: bool) -> bool:
         return False  # the request has no word that the function lacks
     own -= set(stems(aim)[:1])
     is_plain = own & telling_stems(aim) and len(own & asked) > 1
-    if not is_plain and sheet.probed("irrelevant", function=identifier(tool.name)) > _SURE:
+    if not is_plain and sheet.probed("irrelevant", function=identifier(tool.name)) > SURE:
         return True
     may_lead_on = any((asked - own) & set(stems(tool_text(other))) for other in sheet.readers if other is not tool)
     return is_alone and not (may_lead_on or is_named(sheet, tool)) and _gives_another_thing(sheet, tool)
@@ -39,4 +39,4 @@ def _gives_another_thing(sheet: Sheet, tool: Tool) -> bool:
     text = ""
     for start in (sheet.say("asks_for"), sheet.say("function_gives", identifier(tool.name))):
         text += start + defuse(sheet.blind.write(text + start, ("\n", ".", ","), _LONGEST_PHRASE).text)
-    return sheet.probed("another_thing", _TELLING, before=text) > _PROBABLE
+    return sheet.probed("another_thing", _CLEAR, before=text) > PROBABLE

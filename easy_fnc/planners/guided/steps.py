@@ -1,0 +1,121 @@
+"""The steps of a request, as the model names them: an aim in its own words, and then a function."""
+
+from dataclasses import dataclass
+
+from easy_fnc.json_data.schemas import choices
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKABLE, Oracle
+from easy_fnc.planners.guided.prompt import CANNOT, QUESTION, example_names
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.markup import defuse
+from easy_fnc.readings.text import stems, telling_stems
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import reads
+from easy_fnc.toolbox.formats import tool_text
+from easy_fnc.toolbox.names import in_words
+
+_MOST_STEPS = 4
+LONGEST_AIM = 16  # tokens
+# Among the model's own verbs, those that may stand for a new value in any field.
+_LOOSE = "move pass give hand transfer put keep switch remove take"
+
+
+@dataclass
+class Choice:
+    aim: str  # a few words of its own come first: without them, its choice of a name is little better than a guess
+    tool: Tool | None
+    chance: float
+    rival: str = ""
+    is_unasked: bool = False  # pressed for a change, the model names one whatever was asked
+
+    @property
+    def line(self) -> str:
+        return f"\nTo {self.aim}, call {identifier(self.tool.name) if self.tool else CANNOT}"
+
+    @property
+    def verb(self) -> str:
+        return "".join(stems(self.aim)[:1])
+
+    @property
+    def is_apt(self) -> bool:
+        """Whether the function does what the aim's verb says. For what none does, the model names a near one."""
+        if not (tool := self.tool):
+            return False
+        is_a_filter = not tool.effects and self.verb in _choices_of(tool)  # listing the archive archives nothing
+        return self.verb in stems(tool_text(tool)) and not is_a_filter
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether the aim is what the function says of itself, or a state that it sets. The model may have a name of
+        its own in mind for it."""
+        if not (self.tool and self.is_apt):
+            return False
+        aimed = telling_stems(self.aim)
+        return self.verb in _choices_of(self.tool) or (len(aimed) > 1 and aimed <= about(self.tool))
+
+
+def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
+    text, steps, is_pressed, has_change = f"Kind: {kind}", list[Choice](), False, False
+    must_change = sheet.situation.must_call and not sheet.readers
+    while len(steps) < _MOST_STEPS:
+        may_change = kind != QUESTION or must_change or (acting > POSSIBLE and bool(steps))
+        step = next_step(sheet, text, list(sheet.toolbox if may_change else sheet.readers))
+        text, is_again = text + defuse(step.line), step.tool in (each.tool for each in steps)
+        # A verb of its own shows that it has understood. The user's, which no function has, shows that none fits.
+        least = SURE if is_pressed or kind == QUESTION or step.verb in stems(sheet.request) else EVEN
+        least = POSSIBLE if _is_loose(step.aim) and acting > SURE and not steps else least  # the user is asked
+        if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
+            step.tool = None
+        if is_pressed and not (step.tool or reads(step.aim)):
+            break
+        is_astray = is_pressed or (len(steps) > 1 and not has_change)
+        step.is_unasked = bool(is_astray and step.tool and not about(step.tool) & telling_stems(sheet.request))
+        steps.append(step)
+        has_change = has_change or bool(step.tool and step.tool.effects)
+        if (not step.tool and not reads(step.aim)) or (is_again and has_change):
+            break
+        if sheet.blind.chances(text, ["\nTo"])["\nTo"] < LIKELY:
+            # It is apt to stop at the lookup that a change begins with.
+            is_pressed = acting > SURE and bool(sheet.effects) and not (has_change or is_again or is_pressed)
+            if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
+                break
+    return steps
+
+
+def _is_loose(aim: str) -> bool:
+    return "".join(stems(aim)[:1]) in stems(_LOOSE)
+
+
+def about(tool: Tool) -> set[str]:
+    return set(stems(f"{in_words(tool.name)} {tool.description}"))
+
+
+def _choices_of(tool: Tool) -> set[str]:
+    return set(stems(" ".join(str(each) for schema in tool.properties.values() for each in choices(schema))))
+
+
+def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Oracle | None = None) -> Choice:
+    oracle = oracle or sheet.blind
+    aim = aim or oracle.write(f"{text}\nTo", (",", "\n", " call"), LONGEST_AIM).text.strip()
+    if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
+        # "To get a quote" is no read where only a function with effects speaks of quotes. "To check" always is.
+        unread = telling_stems(aim * aim.startswith("get ")) - set(stems(" ".join(map(tool_text, readers))))
+        verb = stems(aim)[:1]  # as in check_in, but not in log_reading
+        own = [t for t in tools if verb in (stems(t.name)[:1], stems(t.description)[:1]) or unread & about(t)]
+        tools = readers + [tool for tool in own if tool.effects]
+    options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
+    options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
+    strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in options]
+    found = oracle.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
+    left = max(1 - sum(found[name] for name in strays), POSSIBLE)  # it names the examples' functions too
+    chances = {name: chance / left for name, chance in found.items() if name in options}
+    is_near = any((tool := options[name]) and tool.effects and p > POSSIBLE for name, p in chances.items())
+    if is_near and _is_loose(aim):
+        chances.pop(f" {CANNOT}", None)
+    (name, chance), *others = chances.items()
+    apt = [(each, p) for each, p in chances.items() if p > THINKABLE and Choice(aim, options[each], 0).is_apt]
+    apt = apt or [(each, p) for each, p in chances.items() if Choice(aim, options[each], 0).is_spelt_out]
+    if apt and apt[0][0] != name and not (options[name] and reads(aim)):
+        (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
+    rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
+    return Choice(aim, options[name], chance, "".join(rivals))
