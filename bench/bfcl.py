@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from easy_fnc import Agent, Toolbox
-from easy_fnc.errors import LimitError, PlanError
+from easy_fnc.errors import BackendError, LimitError, PlanError
 from easy_fnc.plan.references import substitute
 
 CATEGORIES = ("simple_python", "multiple", "parallel", "parallel_multiple", "irrelevance")
@@ -70,7 +70,7 @@ def attempts(category: str, chosen: list[dict[str, Any]], new_agent: Callable[[T
         request = "\n".join(message["content"] for message in case["question"][0])
         try:
             planned = new_agent(Toolbox.from_schemas(case["function"])).plan(request).calls
-        except (PlanError, LimitError) as error:
+        except (PlanError, LimitError, BackendError) as error:
             yield {"id": case["id"], "passed": False, "calls": [], "why": str(error)}
             continue
         calls = [{call.name: substitute(call.params, (), str)} for call in planned]

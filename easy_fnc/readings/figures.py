@@ -8,7 +8,7 @@ from easy_fnc.readings.text import ADDRESS, language_of
 _FIGURE = re.compile(
     r"(?P<code>(?<![^\W\d_])[^\W\d_]{1,8}[-_]?)?"
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f']\d{3})+(?![\d.,]?\d)|\d+(?:[.,]\d+)*)"
-    r"(?=(?P<unit> ?(?:[%¢]|°? ?[^\W\d_]+|°))?)"
+    r"(?=(?P<unit> ?(?:[%¢]|°? ?[^\W\d_]+(?:/[^\W\d_]+)?|°))?)"
 )
 _LONGEST = 30  # digits; a longer run is a code, and no float holds it
 _HUNDREDTHS = frozenset({"p", "¢", "ct", "pence", "cent", "cents", "centimes", "centavos", "centesimi", "céntimos"})
@@ -31,11 +31,11 @@ class Figure:
     @property
     def is_hundredths(self) -> bool:
         """Of a currency, as 50p is."""
-        return self.unit.strip().lower() in _HUNDREDTHS
+        return self.unit.strip().lower().partition("/")[0] in _HUNDREDTHS
 
     @property
     def is_percent(self) -> bool:
-        return self.unit.strip().lower() in _PERCENT
+        return self.unit.strip().lower().partition("/")[0] in _PERCENT
 
 
 def figures_in(text: str) -> list[Figure]:

@@ -47,14 +47,16 @@ def converted(figure: Figure, unit: str) -> float | None:
     word = figure.unit.strip(" °").lower()
     if unit in ("", CENTS) or not word or (word in _ALSO_WORDS and figure.unit.startswith(" ")):
         return None
-    return _converted(figure.values[0], word, unit)
+    spellings = [word, word.partition("/")[0]]  # 500g/day is an amount too
+    spellings += ["minute"] * (figure.unit == "m")
+    return next((v for each in spellings if (v := _converted(figure.values[0], each, unit)) is not None), None)
 
 
 @lru_cache(maxsize=1024)
 def _converted(number: float, word: str, unit: str) -> float | None:
     from pint import PintError
 
-    for spelling in (_SPELLINGS.get(word, word), span_named(word), "minute" * (word == "m")):
+    for spelling in (_SPELLINGS.get(word, word), span_named(word)):
         try:
             if spelling:
                 return float(_registry().Quantity(number, spelling).to(_SPELLINGS.get(unit, unit)).magnitude)

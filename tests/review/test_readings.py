@@ -74,7 +74,18 @@ def test_no_day(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "unit", "value"), [("500g", "kg", 0.5), ("2 hours", "minutes", 120), ("3 miles", "km", 4.828032)]
+    ("text", "unit", "value"),
+    [
+        ("500g", "kg", 0.5),
+        ("2 hours", "minutes", 120),
+        ("3 miles", "km", 4.828032),
+        ("500g/day", "kg", 0.5),
+        ("50p/hour", "", 0.5),
+        ("10 m/s", "kph", 36),
+        ("15m", "seconds", 900),
+        ("15m/s", "seconds", None),
+        ("15 m", "seconds", None),
+    ],
 )
 def test_a_quantity(text, unit, value):
     assert converted(figures_in(text)[0], unit) == pytest.approx(value)

@@ -1,10 +1,11 @@
-"""Values that nobody has given: a question for one that a call needs, and the default for any other."""
+"""A question for a value that a call needs, and that nobody has given."""
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from easy_fnc.errors import ParseError
-from easy_fnc.json_data.values import to_json
+from easy_fnc.json_data.schemas import kinds
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import calls_in, written_out
@@ -12,8 +13,10 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.answering import told_by_code
 from easy_fnc.planners.guided.refusals import blamed
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.text import telling_words
 from easy_fnc.review.origins import Traced
+from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import in_words, noun_of
 
 
@@ -30,29 +33,23 @@ def asking(sheet: Sheet, draft: Draft) -> Draft:
 
 
 def for_what_is_left_out(sheet: Sheet, draft: Draft) -> Draft | None:
-    """Where even its last try lacks an argument, the model knows of no value for it."""
+    """Where even its last try lacks an argument, or has a word for a number, the model knows of no value for it."""
     if not draft.problems or sheet.situation.replans < sheet.model.limits.replans:
         return None
     with suppress(ParseError):
         calls = list(calls_in(compile_program(draft.written, sheet.toolbox, sheet.values)))
         for call in (call for call in calls if call.name in sheet.toolbox):
+            tool = sheet.toolbox[call.name]
             given = {name for other in calls if other.name == call.name for name in other.params}
-            if missing := [noun_of(name) for name in sheet.toolbox[call.name].required if name not in given]:
+            given -= {name for name, value in written_out(call).items() if _is_no_number(tool, name, value)}
+            if missing := [noun_of(name) for name in tool.required if name not in given]:
                 return _question(sheet, call, missing)
     return None
 
 
-def without_unasked_figures(sheet: Sheet, call: Call, plan: list[Call]) -> Call:
-    """It fills in an optional number too. That goes, if no word of the request is left that could have given it."""
-    if not (tool := sheet.toolbox.get(call.name)):
-        return call
-    given = {name: value for name, value in call.params.items() if name not in tool.required}
-    traced = sheet.origins.trace(tool, {name: value for name, value in given.items() if type(value) in (int, float)})
-    made_up = {t.parameter for t in traced if t.origin == "nowhere"}
-    kept = {name: value for name, value in call.params.items() if name not in made_up}
-    values = [kept, *(other.params for other in plan if other is not call)]
-    used = words(f"{in_words(tool.name)} {tool.description} {to_json(values)}")
-    return replace(call, params=kept) if all(is_among(word, used) for word in telling_words(sheet.request)) else call
+def _is_no_number(tool: Tool, parameter: str, value: Any) -> bool:
+    is_wanted = set() < kinds(tool.properties.get(parameter, {})) <= {"number", "integer"}
+    return is_wanted and isinstance(value, str) and not numbers_in(value)
 
 
 def giving_up(sheet: Sheet) -> Draft:

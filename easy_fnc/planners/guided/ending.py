@@ -10,7 +10,7 @@ from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.notes import notes_on
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.text import is_among, stems, telling_stems, telling_words, words
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import in_words, is_message
 
@@ -64,8 +64,12 @@ class Ending:
 
     @property
     def _chosen(self) -> list[str]:
+        """Those that need no words of their own. A further read must at least have one in its name."""
         intent = self.sheet.turn.intent
-        return [*intent.changes[:1], *intent.reads * self.sheet.situation.is_blind] if intent else []
+        reads = intent.reads if intent and self.sheet.situation.is_blind else []
+        asked = telling_stems(self.sheet.request)
+        further = [name for name in reads[1:] if asked & set(stems(in_words(name)))]
+        return [*intent.changes[:1], *reads[:1], *further] if intent else []
 
     def _kept(self, program: str) -> tuple[str, bool, set[str]]:
         """The part that belongs, whether something after it does not, and the request's words that are left."""

@@ -160,10 +160,10 @@ class _View:
             yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
         if through := _gone_through(node):
             yield from self._of_items(through[1])
-        if isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
-            if tool := self.tools.get(name.id):
-                yield from self._of_call(node, tool)
-            elif name.id not in self.known and not name.id[0].isupper():
+        if isinstance(node, ast.Call) and (tool := self.tools.get(ast.unparse(node.func))):
+            yield from self._of_call(node, tool)
+        elif isinstance(node, ast.Call) and isinstance(name := node.func, ast.Name):
+            if name.id not in self.known and not name.id[0].isupper():
                 offered = self.sheet.toolbox if self.sheet.intent.changes else self.sheet.readers
                 yield _at(name, [identifier(tool.name) for tool in offered])
         elif isinstance(node, ast.ListComp | ast.GeneratorExp) and self._unpacks_a_row(node.generators[0]):

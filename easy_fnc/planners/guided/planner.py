@@ -1,24 +1,21 @@
 """Choose, look, write."""
 
-import ast
-from dataclasses import replace
 from typing import ClassVar
 
 from easy_fnc.backends import Message, OnText
-from easy_fnc.parsing.idioms import with_constants_in_place
 from easy_fnc.plan.entries import Value, calls_in
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
-from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving_up, without_unasked_figures
+from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving_up
 from easy_fnc.planners.guided.choosing import choose, choose_again
 from easy_fnc.planners.guided.comparing import compared
-from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.following import amended, going_on
 from easy_fnc.planners.guided.looking import look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.guided.unrun import whole_plan
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.readings.text import sentences
 from easy_fnc.records.conversation import Intent
@@ -53,7 +50,7 @@ class GuidedPlanner:
         if turn.intent.kind in (TALK, CANNOT):
             return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
         if situation.is_blind:
-            return _whole(sheet)
+            return whole_plan(sheet, _writer(sheet))
         is_made = any(run.ok for run in sheet.attempts)
         is_first_try = not (sheet.attempts or situation.rejected)
         if turn.intent.amendment:
@@ -96,17 +93,6 @@ def _writer(sheet: Sheet) -> Writer:
     if sheet.turn.runs and (failure := sheet.turn.runs[-1].failure) and sheet.turn.runs[-1] in sheet.attempts:
         return Writer(sheet, sheet.after(sheet.attempts[-1].written, failure.error or ""))
     return Writer(sheet, sheet.seeing)
-
-
-def _whole(sheet: Sheet) -> Draft:
-    """All at once, as nothing is to run."""
-    draft = (writer := _writer(sheet)).program()
-    tree = parsed(draft.program) if calls_in(draft.calls) else None
-    if tree and (plainer := with_constants_in_place(tree)) is not tree:
-        draft = writer.draft(ast.unparse(plainer))  # whoever asked for the plan may be able to run calls only
-    calls = [call for call in draft.calls if call.output or not isinstance(call, Value)]  # nobody reads a print
-    calls = [without_unasked_figures(sheet, call, calls) for call in calls]
-    return for_what_is_left_out(sheet, draft) or asking(sheet, replace(draft, calls=calls))
 
 
 def _change(sheet: Sheet, writer: Writer) -> Draft:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from easy_fnc.json_data.schemas import choices
+from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKABLE, Oracle
 from easy_fnc.planners.guided.prompt import CANNOT, QUESTION, example_names
@@ -105,10 +106,7 @@ def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle:
         tools = readers + [tool for tool in own if tool.effects]
     options: dict[str, Tool | None] = {f" {identifier(tool.name)}": tool for tool in tools}
     options |= {} if sheet.situation.must_call else {f" {CANNOT}": None}
-    strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in options]
-    found = oracle.chances(f"{text}\nTo {defuse(aim)}, call", [*options, *strays])
-    left = max(1 - sum(found[name] for name in strays), POSSIBLE)  # it names the examples' functions too
-    chances = {name: chance / left for name, chance in found.items() if name in options}
+    chances = _chances(sheet, oracle, f"{text}\nTo {defuse(aim)}, call", list(options))
     is_near = any((tool := options[name]) and tool.effects and p > POSSIBLE for name, p in chances.items())
     if is_near and _is_loose(aim):
         chances.pop(f" {CANNOT}", None)
@@ -119,3 +117,15 @@ def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle:
         (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
     rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
     return Choice(aim, options[name], chance, "".join(rivals))
+
+
+def _chances(sheet: Sheet, oracle: Oracle, text: str, names: list[str]) -> dict[str, float]:
+    """Likeliest first. It names the examples' functions too, and gives only the end of a dotted name."""
+    known = function_names(sheet.toolbox)
+    ends = {name: f" {end}" for name in names if "." in name and (end := name.rpartition(".")[2]) in known}
+    own = [*names, *ends.values()]
+    strays = [f" {name}" for name in example_names(sheet.model.template) if f" {name}" not in own]
+    found = oracle.chances(text, [*own, *strays])
+    left = max(1 - sum(found[name] for name in strays), POSSIBLE)
+    chances = {name: (found[name] + found.get(ends.get(name, ""), 0)) / left for name in found if name in names}
+    return dict(sorted(chances.items(), key=lambda entry: -entry[1]))
