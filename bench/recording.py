@@ -26,6 +26,7 @@ _RECORDED = [
     "premises",
     "holdings",
     "outfits",
+    "stations",
     "household",
     "shapes",
     "reported",

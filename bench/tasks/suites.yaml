@@ -45,6 +45,9 @@ outfits:
   tuned_on: true
 stations:
   about: "Three more, laid out likewise: lost property in named tuples, the client of a watering system, and timesheets"
+  tuned_on: true
+depots:
+  about: "Three more, laid out likewise: kennels in dataclasses, the client of a courier service, and mailing lists"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

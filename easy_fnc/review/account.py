@@ -48,7 +48,7 @@ def findings(turn: Turn, say: Callable[..., str]) -> str:
     searched = turn.intent.searched if turn.intent else []
     for run in reversed(turn.runs):
         reads = [step for step in run.steps if step.ok and not step.effects and step.name not in searched]
-        field = _lone_field(run, turn) if len(run.shown) == 1 else ""
+        field = _lone_field(run, turn) or _lone_column(run, turn) if len(run.shown) == 1 else ""
         found = [field] if field else [_traced(value, turn) for _, value in run.shown]
         found = found or [_about(step) for step in reads[-1:]]
         if found:
@@ -84,6 +84,17 @@ def _lone_field(run: Run, turn: Turn) -> str:
                 own = Row(fields).name
                 return ", ".join([*[own] * (own not in ("", fields[key])), *_members({key: fields[key]}, Rows(()))])
     return ""
+
+
+def _lone_column(run: Run, turn: Turn) -> list[str]:
+    """Bare figures or days say little. Each gets its row, if it is plain which rows they are from."""
+    entry, values = list(walk(run.calls))[run.shown[0][0]], jsonable(run.shown[0][1])
+    match expression(entry.source).tree if isinstance(entry, Value) else None:
+        case ast.ListComp(ast.Subscript(ast.Name(), ast.Constant(str(key)))):
+            rows = [row for row in Rows(turn.steps).all if row.name and key in row.fields and row.fields[key] in values]
+            if [row.fields[key] for row in rows] == values and all(row.name != row.fields[key] for row in rows):
+                return [", ".join([row.name, *_members({key: row.fields[key]}, Rows(()))]) for row in rows]
+    return []
 
 
 def _traced(value: Any, turn: Turn) -> Any:

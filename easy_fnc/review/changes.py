@@ -97,7 +97,9 @@ class ChangeReview:
                 yield self.say("doubt_test", shorten(name, 60))
 
     def _of_a_filter(self, picks: Picks, chosen: list[Step]) -> Iterator[Doubt]:
-        """Of two things that single the rows out, a model is apt to test only one."""
+        """A model is apt to leave out an exception, and to test only one of two things that single the rows out."""
+        for step, row in picks.named_apart(chosen) if chosen else ():
+            yield Doubt(self.say("doubt_named", shorten(row.name, 60)), step, is_for_the_user=True)
         if not chosen[2:]:
             return
         code = "\n".join(program_lines(self.turn.runs[-1].calls))

@@ -68,6 +68,24 @@ class Picks:
         rivals = [(row, rival) for row in picked if (rival := self._rival(row, rows, beside))]
         return rivals[0] if rivals and len(rivals) == len(picked) else None
 
+    def is_one_of_a_group(self, value: Traced) -> bool:
+        """Whether the request's words for it stand in a field that another row has too. Two Sams are no group."""
+        if not (rows := self.rival_of(value)):
+            return False
+        shared = Row({key: field for key, field in rows[0].fields.items() if rows[1].fields.get(key) == field})
+        return bool(self._fit(shared)) and self._fit(rows[0]) == self._fit(rows[1])
+
+    def named_apart(self, steps: Sequence[Step]) -> Iterator[tuple[Step, Row]]:
+        """Of the rows that the code chose: one that the request names, if it does not name them all."""
+        rows = {step: row for step in steps[:_MOST_COMPARED] for row in self._rows.touched_by(step.params)[:1]}
+        given = set(words(to_text([set.intersection(*({*map(to_text, s.params.values())} for s in steps))])))
+        clues = [word for word in self._clues_in(self._origins.said.latest) if word.isalpha() and word not in given]
+        table = [each for row in [*rows.values()][:1] for each in self._rows.all if _are_alike(each, row)]
+        fits = {_handle(row): self._fit(row) for row in table[:_MOST_COMPARED]}
+        own = [word for word in clues if sum(word in fit for fit in fits.values()) == 1]
+        named = [(step, row) for step, row in rows.items() if any(is_among(word, words(row.name)) for word in own)]
+        yield from named if len(named) < len(rows) else ()
+
     def fitting_better(self, parameter: str, value: object) -> list[str]:
         """Where the value is a thing that the instructions list: the others that hold most of the request's words."""
         if not (picked := [self._fit(row) for row in self._only_listed(parameter, value)]):

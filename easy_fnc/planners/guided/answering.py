@@ -7,7 +7,7 @@ from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.planners.guided.vetting import stranger_in, vetted
+from easy_fnc.planners.guided.vetting import rests_on_a_guess, stranger_in, unseen_in, vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
@@ -38,10 +38,12 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         text = _words(sheet, None, is_brief=True)
         if text.startswith("I ") and not AnswerReview.says_it_is_not_done(text):  # it speaks as the user
             text = _words(sheet, None, is_brief=True, start=" You")
-        if stranger := stranger_in(sheet, text):
+        kept = vetted(sheet, text)
+        if stranger := stranger_in(sheet, text) or unseen_in(sheet, kept):
             parts.append(sheet.say("say_no_such", stranger))
         else:
-            parts.append(with_names(sheet, vetted(sheet, text)) or findings(turn, sheet.say))
+            found = sheet.say("say_found", [], 0) if rests_on_a_guess(sheet) else findings(turn, sheet.say)
+            parts.append(with_names(sheet, kept) or found)
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)

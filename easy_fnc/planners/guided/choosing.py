@@ -2,6 +2,7 @@
 
 from easy_fnc.json_data.values import shorten
 from easy_fnc.plan import Step
+from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, PROBABLE, SURE, TELLING, THINKABLE, NoLogprobs
@@ -40,6 +41,8 @@ def choose(sheet: Sheet) -> Intent:
         steps = steps_for(sheet, QUESTION, 0)  # it takes many a question for an order
     elif kind != QUESTION and undone and not changes and not sheet.situation.must_call:
         return _refusal(undone[0], intent)
+    if kind == QUESTION and not steps[0].tool and steps[0].chance < LIKELY and len(sheet.lists) == 1:
+        steps[0].tool, steps[0].chance = sheet.lists[0], 0  # it had a function of its own in mind, and not none
     # A list is soon read, and from memory a question about the user's data gets a false answer.
     is_listed = kind == QUESTION and steps[0].tool in sheet.lists and steps[0].chance > LIKELY
     is_asked_for = any(s.tool and s.tool.required and s.chance > SURE and is_named(sheet, s.tool) for s in steps)
@@ -52,20 +55,27 @@ def choose(sheet: Sheet) -> Intent:
         is_talk = kinds[TALK] > THINKABLE and sheet.probed("knowledge") > PROBABLE
         return intent if is_talk else _refusal(steps[0], intent)
     for step in (step for step in steps if step is steps[0] or step.chance > LIKELY):
-        if step.tool and step.tool.name not in intent.chances:
-            (intent.changes if step.tool.effects else intent.reads).append(step.tool.name)
-            intent.chances[step.tool.name], intent.goal = round(step.chance, 2), f"{intent.goal}{step.line}".lstrip()
-            if step.tool.effects and (rival := step.rival or _named_instead(sheet, changes)):
-                intent.rivals[step.tool.name] = rival
-            if step.tool.effects and not step.is_apt and step.chance < SURE:
-                intent.guesses[step.tool.name] = step.aim
-            elif step.tool.effects and step.is_unasked:
-                intent.guesses[step.tool.name] = ""
+        _note(sheet, intent, step, changes)
     if not (intent.changes or intent.reads) and acting > SURE and not sheet.situation.must_call:
         return _refusal(steps[0], intent)
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _note(sheet: Sheet, intent: Intent, step: Choice, changes: list[Choice]) -> None:
+    if not (tool := step.tool) or tool.name in intent.chances:
+        return
+    (intent.changes if tool.effects else intent.reads).append(tool.name)
+    intent.chances[tool.name], intent.goal = round(step.chance, 2), f"{intent.goal}{step.line}".lstrip()
+    if not tool.effects:
+        return
+    if rival := step.rival or _named_instead(sheet, changes):
+        intent.rivals[tool.name] = rival
+    if not step.is_apt and step.chance < SURE:
+        intent.guesses[tool.name] = step.aim
+    elif step.is_unasked:
+        intent.guesses[tool.name] = ""
 
 
 def _named_instead(sheet: Sheet, changes: list[Choice]) -> str:
@@ -92,7 +102,9 @@ def choose_again(sheet: Sheet) -> bool:
     """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
     news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
     intent = sheet.intent
-    if len(intent.changes) != 1 or not sheet.tables:
+    if intent.changes[1:]:
+        return _drops_a_twin(sheet)
+    if not (intent.changes and sheet.tables):
         return False
     (first,), step = intent.changes, None
     sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
@@ -110,10 +122,25 @@ def choose_again(sheet: Sheet) -> bool:
     return True
 
 
+def _drops_a_twin(sheet: Sheet) -> bool:
+    """Of several changes, one that would first add a row that is there. It stays as a rival, so the user is asked."""
+    intent, planned = sheet.intent, [step for run in sheet.attempts[-1:] if run.is_doubted for step in run.steps]
+    if not (twin := next((step.name for step in planned if step.name in intent.changes and _twin(sheet, step)), "")):
+        return False
+    intent.changes = intent.possible = [name for name in intent.changes if name != twin]
+    intent.rivals = {intent.changes[0]: twin}
+    intent.goal = "\n".join(line for line in intent.goal.split("\n") if not line.endswith(f" {identifier(twin)}"))
+    return True
+
+
+def _twin(sheet: Sheet, made: Step) -> Row | None:
+    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
+    return Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)
+
+
 def _update(sheet: Sheet, made: Step) -> Choice | None:
     """For a change that would add a row again: another, if the model knows of one for the row that is there."""
-    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
-    if not (row := Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)):
+    if not (row := _twin(sheet, made)):
         return None
     aim = sheet.say("update_row", shorten(" ".join(row.name.split()), 60))
     others = {f" {identifier(tool.name)}": tool for tool in sheet.effects if tool.name != made.name}

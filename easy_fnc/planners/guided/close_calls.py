@@ -39,6 +39,11 @@ def weighed(
     return program, {}
 
 
+def against(sheet: Sheet, program: str, rival: str) -> tuple[str, dict[str, Any]]:
+    """The same, for a rival that is written already."""
+    return weighed(sheet, program, [Branch(0, "", "")], lambda _: rival)
+
+
 def _decides(branch: Branch) -> bool:
     """The wording of a comment, a print or a message does not."""
     line = branch.other.rpartition("\n")[2]

@@ -1,5 +1,6 @@
 """Look: code runs the reads that the request needs, so that the model writes with the data in view."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +32,18 @@ _UNSURE = 0.3
 def look(sheet: Sheet) -> Draft | None:
     """The next read, or None once those that were chosen are in view."""
     return next(filter(None, _candidates(sheet)), None) if len(sheet.looks) < MOST_LOOKS else None
+
+
+def back_to_the_lists(sheet: Sheet) -> None:
+    """After a failure. Blind, it names a read of one thing for what the list of them holds, and then keeps to that."""
+    listed = next(
+        (step.name for step in sheet.turn.steps if step.ok and sheet.toolbox.get(step.name) in sheet.lists), ""
+    )
+    for tool in (sheet.toolbox[name] for name in sheet.intent.reads if listed and name in sheet.toolbox):
+        if tool.required:
+            named = rf"(?m) {re.escape(identifier(tool.name))}$"
+            sheet.intent.goal = re.sub(named, f" {identifier(listed)}", sheet.intent.goal)
+            sheet.intent.reads = [listed if name == tool.name else name for name in sheet.intent.reads]
 
 
 def _candidates(sheet: Sheet) -> Iterator[Draft | None]:

@@ -27,7 +27,7 @@ from easy_fnc.toolbox.names import in_words, is_identifier, is_message, split_na
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
 _COMPARISONS = [" ==", " !=", " <", " >"]
-_FROM_ROWS = ["[x", "sum(x", "max", "min"]
+FROM_ROWS = ["[x", "sum(x", "max", "min"]
 _FIGURE = r"(-?\d+(?:\.\d+)?)(?![,.:/-]?\d)"  # not the start of 1,200 or of a date
 _NAME = re.compile(r"\b[^\W\d_a-z][^\W\d_]{3,}")
 _GARBLED = 0.8  # the likeness of five letters with one of them wrong
@@ -68,7 +68,7 @@ def first_slip(sheet: Sheet, program: str) -> Slip | None:
         if text := re.search(r"""(?<=[=(])f["']""", before.rpartition("\n")[2]):
             return Slip(before[: len(before) - len(text.string) + text.start()], ['"'])
         # Or it loses count of its brackets, and would then answer by eye.
-        return Slip("print(", _FROM_ROWS) if " for " in before and sheet.tables and not sheet.intent.changes else None
+        return Slip("print(", FROM_ROWS) if " for " in before and sheet.tables and not sheet.intent.changes else None
     view = _View(sheet, nodes)
     for (line, column), options, noun in sorted(slip for node in nodes for slip in view.slips(node)):
         before = "\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()])
@@ -155,7 +155,7 @@ class _View:
         if isinstance(node, ast.stmt):
             yield from self._of_statement(node)
         if isinstance(node, ast.expr) and not self.sheet.intent.changes and passes_over_a_match(node, self.found):
-            yield _at(node, _FROM_ROWS)
+            yield _at(node, FROM_ROWS)
         if isinstance(node, ast.If) and self._is_never_empty(node.test):
             yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
         if through := _gone_through(node):

@@ -10,7 +10,7 @@ from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving
 from easy_fnc.planners.guided.choosing import choose, choose_again
 from easy_fnc.planners.guided.comparing import compared
 from easy_fnc.planners.guided.following import amended, going_on
-from easy_fnc.planners.guided.looking import look
+from easy_fnc.planners.guided.looking import back_to_the_lists, look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import key_for, narrowed
@@ -124,6 +124,8 @@ def _working_out(sheet: Sheet) -> Draft | None:
         return None
     if last and last.ok and last.shown and not (situation.withdrawn or situation.must_call):
         return None
+    if last and not last.ok and sheet.tables:
+        back_to_the_lists(sheet)
     draft = _writer(sheet).value()
     if draft.problems and not situation.replans:
         return draft

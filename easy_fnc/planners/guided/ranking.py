@@ -3,13 +3,15 @@
 The model can say by which column, but picks such rows by eye, or sorts them the wrong way.
 """
 
+import ast
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from easy_fnc.json_data.values import to_json
 from easy_fnc.plan import Run
-from easy_fnc.planners.guided.close_calls import Branch, weighed
+from easy_fnc.planners.guided.close_calls import Branch, against, weighed
+from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import head
 from easy_fnc.planners.guided.rehearsing import changes_of, is_doubted, is_sound
@@ -47,6 +49,28 @@ def by_rank(
     return weighed(sheet, ranked, [Branch(odds, start + taken, start + other)] * is_unsure, lambda rival: rival + rest)
 
 
+def by_either_end(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:
+    """Where the model itself has ranked rows by a day: the close call with the other end."""
+    days = [repr(column) for column, holds_days in _ordered_columns(sheet).items() if holds_days]
+    for node in ast.walk(tree) if (tree := parsed(program)) else ():
+        match node:
+            case ast.Call(ast.Name("max" | "min" | "sorted") as ranks, _, keywords):
+                if not any(day in ast.unparse(each) for each in keywords for day in days):
+                    continue
+                if ranks.id != "sorted":
+                    ranks.id = "min" if ranks.id == "max" else "max"
+                elif "reverse=True" in map(ast.unparse, keywords):
+                    node.keywords = [each for each in keywords if each.arg == "key"]
+                else:
+                    node.keywords = [*keywords[:1], ast.keyword("reverse", ast.Constant(True))]
+                return against(sheet, program, ast.unparse(tree))
+    return None
+
+
+def is_by_rank(sheet: Sheet, oracle: Oracle) -> bool:
+    return sheet.probed("rank", oracle=oracle, before=f"{head(sheet.intent)}\n") > _BY_RANK
+
+
 def _ordered_columns(sheet: Sheet) -> dict[str, bool]:
     """Those of figures or days, each with whether it holds days."""
     columns = {key: [row.get(key) for row in rows] for rows in sheet.tables.values() if rows[1:] for key in rows[0]}
@@ -56,10 +80,9 @@ def _ordered_columns(sheet: Sheet) -> dict[str, bool]:
 
 def _order(sheet: Sheet, oracle: Oracle, columns: dict[str, bool]) -> tuple[str, float] | None:
     """If rows are meant by rank: the column, and the chance that its highest values are meant."""
-    before = f"{head(sheet.intent)}\n"
-    if sheet.probed("rank", oracle=oracle, before=before) <= _BY_RANK:
+    if not is_by_rank(sheet, oracle):
         return None
-    before += sheet.say("sort_by")
+    before = f"{head(sheet.intent)}\n{sheet.say('sort_by')}"
     column, chance = next(iter(oracle.chances(before, columns).items()))
     if chance <= _EVEN:
         return None

@@ -1,13 +1,17 @@
 """What a small model adds to an answer about data, or leaves out of it."""
 
+import ast
 import re
 from calendar import day_name, month_name
 
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
-from easy_fnc.planners.guided.prompt import example_data
+from easy_fnc.planners.guided.ending import parsed
+from easy_fnc.planners.guided.oracle import THINKABLE
+from easy_fnc.planners.guided.prompt import aims, example_data
 from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.days import ISO_DAY
 from easy_fnc.readings.figures import is_rounded, numbers_in
 from easy_fnc.readings.money import without_other_currencies
 from easy_fnc.readings.text import is_among, language_of, sentences, stems, telling_words, words
@@ -37,6 +41,24 @@ def stranger_in(sheet: Sheet, text: str) -> str:
     known = {*found.words, *_common_words(sheet), *words(sheet.situation.instructions)}
     known |= {word for step in sheet.turn.steps for word in words(to_text(jsonable(step.params)))}
     return next((name for name in names if not any(is_among(word, known) for word in words(name))), "")
+
+
+def unseen_in(sheet: Sheet, text: str) -> str:
+    """What it denies with no ground: a thing that it meant to look at, and that no function or result speaks of."""
+    guessed = (aim for name, aim in aims(sheet.intent).items() if sheet.intent.chances.get(name, 1) < THINKABLE)
+    unseen = {word for word in sheet.own_words(sheet.turn.request) if not is_among(word, sheet.origins.found.words)}
+    sought = (telling_words(aim.partition(" ")[2]) for aim in guessed if AnswerReview.says_it_is_not_done(text))
+    return next((" ".join(each) for each in sought if each and unseen.issuperset(each)), "")
+
+
+def rests_on_a_guess(sheet: Sheet) -> bool:
+    """Whether its code reckons with a figure that nobody gave. Without words, the result would pass for a finding."""
+    tree = parsed("\n".join(run.written for run in sheet.looks if run.ok))
+    sides = (
+        s for node in (ast.walk(tree) if tree else ()) if isinstance(node, ast.BinOp) for s in (node.left, node.right)
+    )
+    figures = {s.value for s in sides if isinstance(s, ast.Constant) and type(s.value) in (int, float)} - {1, 100}
+    return bool(figures - sheet.origins.said.numbers - sheet.origins.found.every_number)
 
 
 def _common_words(sheet: Sheet) -> list[str]:
@@ -113,4 +135,5 @@ def _affirms_nothing(sheet: Sheet, text: str) -> bool:
         return False
     names = (word for row in sheet.origins.found.rows.all for word in telling_words(row.name))
     news = set(words(text)) - set(words(sheet.request))
-    return not AnswerReview.says_it_is_not_done(text) and news.isdisjoint(names)
+    is_of_a_row = not news.isdisjoint(names) or any(day in sheet.origins.found.folded for day in ISO_DAY.findall(text))
+    return not (AnswerReview.says_it_is_not_done(text) or is_of_a_row)

@@ -1,6 +1,7 @@
 """Write: an ordinary program. Code decides where it begins and ends."""
 
 import re
+from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.plan.spelling import identifier
@@ -8,12 +9,13 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.close_calls import Branch, weighed
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.ending import Ending, parsed
+from easy_fnc.planners.guided.groups import as_a_group
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
-from easy_fnc.planners.guided.mending import first_slip, mended
+from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
 from easy_fnc.planners.guided.new_ids import with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
-from easy_fnc.planners.guided.ranking import by_rank
+from easy_fnc.planners.guided.ranking import by_either_end, by_rank
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.toolbox.names import is_identifier
@@ -40,10 +42,17 @@ class Writer:
         if not self.sheet.situation.is_blind:
             program, self.intent.close_call = weighed(self.sheet, program, self._branches, self._rival)
         is_plain = self._is_first and self.intent.kind == CHANGE and not (names[1:] or self._waits(program))
-        if is_plain and (ranked := by_rank(self.sheet, self.oracle, program, self._written)):
-            program, self.intent.close_call = ranked
+        if is_plain and (better := self._by_rule(program)):
+            program, self.intent.close_call = better
+        elif not (self.sheet.situation.is_blind or self.intent.close_call):
+            program, self.intent.close_call = by_either_end(self.sheet, program) or (program, {})
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
+
+    def _by_rule(self, program: str) -> tuple[str, dict[str, Any]] | None:
+        """In place of rows that were picked by eye."""
+        ranked = by_rank(self.sheet, self.oracle, program, self._written)
+        return ranked or as_a_group(self.sheet, self.oracle, program, self._written)
 
     @property
     def _is_first(self) -> bool:
@@ -74,11 +83,20 @@ class Writer:
     def value(self) -> Draft:
         """One more statement towards the answer to a question."""
         self.opening = self.sheet.opening_with_looks
+        if self._is_stuck:  # from the same start it writes the same
+            start = self.oracle.best(f"{self.opening}print(", FROM_ROWS)
+            return self.draft(self._written(f"print({start}", is_value=True))
         again = [name for run in self.sheet.looks[-1:] if run.ok and run.steps for name in run.outputs if name[3:]]
         chances = self.oracle.chances(self.opening, ["print", *again])  # as for the second of two things asked
         is_direct = chances["print"] > _PRINTS and next(iter(chances)) == "print"
         program = "" if is_direct else self._written("", is_value=True)
         return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
+
+    @property
+    def _is_stuck(self) -> bool:
+        """Whether its own code has just failed on a table, with no function at fault."""
+        failures = [run.failure for run in self.sheet.looks[-1:]]
+        return bool(self.sheet.tables) and any(step and not step.identity for step in failures)
 
     def _written(self, start: str, is_value: bool = False) -> str:
         def go_on(start: str) -> str:
