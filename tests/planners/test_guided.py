@@ -200,3 +200,36 @@ def test_an_order_for_which_no_function_was_chosen_is_not_taken_for_talk():
 def test_an_answer_does_not_speak_as_the_user(name):
     turn = ask(name)
     assert (turn.model_calls[-2].completion.text.strip()[:2], turn.answer[:4]) == ("I ", "You ")
+
+
+@pytest.mark.parametrize("name", ["watering-map", "domains-map"])
+def test_a_group_takes_the_place_of_one_of_its_rows_and_is_put_to_the_user(name):
+    assert (ask(name).changes, len(ask(name, approve=lambda _: True).changes)) == ([], 2)
+
+
+@pytest.mark.parametrize("name", ["tickets-newest", "laptops-pick"])
+def test_a_row_that_is_meant_by_its_rank_is_not_widened_to_a_group(name):
+    assert len(ask(name, approve=lambda _: True).changes) == 1
+
+
+@pytest.mark.parametrize(("name", "left_out"), [("rota-R10", "add employee"), ("wedding-statement", "invite")])
+def test_a_first_step_that_would_add_a_row_again_is_left_out_once_the_user_agrees(name, left_out):
+    turn = ask(name)
+    assert (turn.changes, f'You may have meant "{left_out}"' in turn.answer) == ([], True)
+
+
+def test_one_end_of_a_span_of_days_is_put_to_the_user_with_the_other():
+    turn = ask("lostproperty-newest")
+    assert (turn.changes, "grey rucksack" in turn.answer, "black umbrella" in turn.answer) == ([], True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("lostproperty-cannot", 'I found no mention of "cctv".'), ("timesheets-chat", "I could not find that out.")],
+)
+def test_what_no_result_bears_out_is_not_told_as_a_finding(name, answer):
+    assert ask(name).answer == answer
+
+
+def test_a_question_for_which_it_makes_up_a_function_is_put_to_the_only_list():
+    assert "reading glasses is higher" in ask("lostproperty-compare").answer

@@ -91,6 +91,26 @@ def test_a_filter_that_lets_an_odd_row_through_is_doubted(request_, test, doubts
     assert Agent([list_gear, move_gear], model).ask(request_).doubts == doubts
 
 
+@pytest.mark.parametrize(
+    ("request_", "test", "is_doubted"),
+    [
+        ("pack the lamps, but leave the spare", "", True),
+        ("pack the lamps, but leave the spare", 'and x["name"] != "Spare"', False),
+        ("pack the lamps: front, rear and spare", "", False),
+    ],
+)
+def test_a_loop_that_takes_a_row_which_was_named_apart_is_doubted(request_, test, is_doubted):
+    program = f'for x in gear:\n    if x["kind"] == "lamp" {test}:\n        move_gear(x["id"])'
+    model = Stubborn(["gear = list_gear()", program, "Done."], ["move_gear"], "")
+    doubts = Agent([list_gear, move_gear], model).ask(request_).doubts
+    assert doubts == ['You spoke of "Spare" apart, and this treats it like the others.'] * is_doubted
+
+
+def test_a_lone_column_is_told_with_its_rows():
+    turn, _, say = played('print([x["gears"] for x in bikes])')
+    assert findings(turn, say) == "This is what I found:\n- Red, gears: 3\n- Blue, gears: 7"
+
+
 def test_a_lone_field_is_told_with_its_row():
     turn, _, say = played('print(red["gears"])')
     assert findings(turn, say) == "This is what I found:\n- Red, gears: 3"

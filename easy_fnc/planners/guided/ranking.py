@@ -52,7 +52,7 @@ def by_rank(
 def by_either_end(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:
     """Where the model itself has ranked rows by a day: the close call with the other end."""
     days = [repr(column) for column, holds_days in _ordered_columns(sheet).items() if holds_days]
-    for node in ast.walk(tree) if (tree := parsed(program)) else ():
+    for node in ast.walk(tree := parsed(program) or ast.Module([], [])):
         match node:
             case ast.Call(ast.Name("max" | "min" | "sorted") as ranks, _, keywords):
                 if not any(day in ast.unparse(each) for each in keywords for day in days):

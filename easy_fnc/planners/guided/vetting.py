@@ -45,9 +45,11 @@ def stranger_in(sheet: Sheet, text: str) -> str:
 
 def unseen_in(sheet: Sheet, text: str) -> str:
     """What it denies with no ground: a thing that it meant to look at, and that no function or result speaks of."""
-    guessed = (aim for name, aim in aims(sheet.intent).items() if sheet.intent.chances.get(name, 1) < THINKABLE)
+    if not (intent := sheet.turn.intent) or not AnswerReview.says_it_is_not_done(text):
+        return ""
+    guessed = (aim for name, aim in aims(intent).items() if intent.chances.get(name, 1) < THINKABLE)
     unseen = {word for word in sheet.own_words(sheet.turn.request) if not is_among(word, sheet.origins.found.words)}
-    sought = (telling_words(aim.partition(" ")[2]) for aim in guessed if AnswerReview.says_it_is_not_done(text))
+    sought = (telling_words(aim.partition(" ")[2]) for aim in guessed)
     return next((" ".join(each) for each in sought if each and unseen.issuperset(each)), "")
 
 
