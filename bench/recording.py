@@ -27,6 +27,7 @@ _RECORDED = [
     "holdings",
     "outfits",
     "stations",
+    "depots",
     "household",
     "shapes",
     "reported",

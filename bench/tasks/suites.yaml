@@ -48,7 +48,7 @@ stations:
   tuned_on: true
 depots:
   about: "Three more, laid out likewise: kennels in dataclasses, the client of a courier service, and mailing lists"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

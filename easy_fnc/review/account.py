@@ -68,7 +68,8 @@ def _is_a_tuple(values: list[Any]) -> bool:
 
 def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
     """With what was looked for, as a bare "nothing" would pass for the answer to what the user asked."""
-    if found == [] and (tests := tested(run)):
+    emptied = [each for each in turn.runs if each is run or [] in jsonable(each.outputs).values()]
+    if found == [] and (tests := tested(run) or tested(emptied[0])):
         return say("say_no_match", tests)
     empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.result) == found]
     return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)

@@ -26,7 +26,7 @@ from easy_fnc.review.picks import Picks
 from easy_fnc.review.prose import Prose
 from easy_fnc.review.unused import Unused
 from easy_fnc.toolbox import Tool, Toolbox
-from easy_fnc.toolbox.names import in_words, is_identifier, noun_of
+from easy_fnc.toolbox.names import in_words, is_identifier
 
 _MOST_NOTED = 200  # origins that a turn keeps, for whoever asks why
 _MOST_WORDS_ASKED = 4  # side questions in one turn
@@ -160,7 +160,7 @@ class ChangeReview:
         return value
 
     def _of_value(self, step: Step, value: Traced, beside: list[Traced]) -> Iterator[Doubt]:
-        noun, shown = noun_of(value.parameter), shorten(plain(value.value), 80)
+        noun, shown = value.noun, shorten(plain(value.value), 80)
         if value.instead:
             yield Doubt(self.say("doubt_unit", value.words, value.instead, shown), step)
         elif value.origin == "nowhere" and value.kind == "identifier":

@@ -21,7 +21,7 @@ from easy_fnc.review.ingredients import Constant, Ingredients, Recipes, passes_o
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import has_its_shape, is_identifier, is_locator, is_message, is_prose
+from easy_fnc.toolbox.names import has_its_shape, is_identifier, is_locator, is_message, is_prose, noun_of
 
 Origin = Literal["said", "found", "computed", "offered", "worded", "nowhere"]
 Kind = Literal["identifier", "address", "number", "day", "time", "text"]
@@ -46,6 +46,13 @@ class Traced:
     instead: str = ""  # what those words come to, if it contradicts them
     is_part: bool = False  # of a text or of a calculation
     is_by_rule: bool = False  # the plan's own code chose it among rows
+
+    @property
+    def noun(self) -> str:
+        """What to call it. A parameter such as `until` or `due_on` is no noun."""
+        noun = noun_of(self.parameter)
+        is_a_noun = telling_words(noun if self.kind not in ("day", "time") else noun.rpartition(" ")[2])
+        return noun if is_a_noun else self.kind
 
 
 @dataclass(frozen=True)

@@ -233,3 +233,22 @@ def test_what_no_result_bears_out_is_not_told_as_a_finding(name, answer):
 
 def test_a_question_for_which_it_makes_up_a_function_is_put_to_the_only_list():
     assert "reading glasses is higher" in ask("lostproperty-compare").answer
+
+
+@pytest.mark.parametrize(("name", "told"), [("kennels-chain", "thyroxine"), ("flags-chain", "3.1%")])
+def test_a_name_that_was_refused_is_looked_up_and_the_error_stays_out_of_the_answer(name, told):
+    turn = ask(name)
+    assert (turn.runs[0].ok, told in turn.answer) == (False, True)
+    assert "Error:" not in str(turn.model_calls[-1].prompt.messages)
+
+
+def test_a_change_that_has_given_way_is_not_replaced_a_second_time():
+    assert [step.name for step in ask("couriers-single", approve=lambda _: True).changes] == ["dispatch"]
+
+
+def test_a_filter_that_left_nothing_is_told_though_a_later_statement_printed_it():
+    assert ask("couriers-nothing").answer == "I found nothing that fits: dropoff = Airport."
+
+
+def test_a_day_is_not_asked_for_by_a_name_that_is_no_noun():
+    assert ask("newsletter-ask").answer == "What day should I use?"

@@ -14,8 +14,6 @@ from easy_fnc.planners.guided.answering import told_by_code
 from easy_fnc.planners.guided.refusals import blamed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import numbers_in
-from easy_fnc.readings.text import telling_words
-from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.names import in_words, noun_of
 
@@ -27,7 +25,7 @@ def asking(sheet: Sheet, draft: Draft) -> Draft:
         traced = sheet.origins.trace(tool, written_out(call))
         traced = [t for t in traced if tool.effects or t.kind in ("identifier", "address")]
         made_up = [t for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
-        if missing := [_asked_as(t) for t in made_up if t.parameter in tool.required]:
+        if missing := [t.noun for t in made_up if t.parameter in tool.required]:
             return _question(sheet, call, missing)
     return draft
 
@@ -64,8 +62,3 @@ def giving_up(sheet: Sheet) -> Draft:
 def _question(sheet: Sheet, call: Call, missing: list[str]) -> Draft:
     text = sheet.say("guided_question", in_words(call.name), list(dict.fromkeys(missing)))
     return Draft(text=text, asks=True, is_by_code=True)
-
-
-def _asked_as(value: Traced) -> str:
-    """A parameter such as `until` is no noun."""
-    return noun if telling_words(noun := noun_of(value.parameter)) else value.kind

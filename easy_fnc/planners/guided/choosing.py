@@ -108,6 +108,7 @@ def choose_again(sheet: Sheet) -> bool:
         return False
     (first,), step = intent.changes, None
     sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
+    sent_back = [each for each in sent_back if each.name == first]  # else it has given way already
     if first in ([each.name for each in sent_back if creates(each.name)] if sheet.attempts else intent.guesses):
         step = next_step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
     if not (step and step.tool and step.tool.name != first and step.chance > EVEN):

@@ -79,7 +79,7 @@ def supply(sheet: Sheet, noun: str, taker: Tool | None = None, depth: int = 1) -
     text += defuse(sheet.seeing.write(text, (",", "\n", " call"), _LONGEST_AIM).text) + ", call"
     chances = sheet.seeing.chances(text, options)
     total = sum(chances.values())
-    likely = [name for name, chance in chances.items() if chance > _LIKELY * total]
+    likely = [name for name, chance in chances.items() if chance > _LIKELY * total or not tools[1:]]
     about = set(stems(f"{noun} {' '.join(split_name(taker.name)[1:]) if taker else ''}"))
     givers = [name for name in chances if about & set(stems(" ".join(fields(options[name].returns))))]
     for name in dict.fromkeys([*likely[:1], *givers[:1], *likely[1:2]]):

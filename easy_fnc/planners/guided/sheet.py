@@ -140,6 +140,7 @@ class Sheet:
             looks = [
                 run for run in looks[:-1] if not any(is_table(jsonable(v)) for v in run.outputs.values()) and run.steps
             ] + looks[-1:]
+        looks = [run for run in looks if not (is_for_words and self._is_made_good(run))]
         looks = [run for run, after in zip_longest(looks, looks[1:]) if not (after and _reshapes(after, run))]
         parts = [part for turn in history for part in self._recalled(turn, is_last=turn is history[-1])]
         parts[:0] = filter(None, [self.situation.recap(self.say)])
@@ -148,6 +149,14 @@ class Sheet:
             gave = "" if step.result is None else f" gave {shown(step.result, _RECALLED_CHARS)}"
             parts.append(f"Already done: {call_text(step.name, step.params)}{gave}")
         return "\n".join(parts)
+
+    def _is_made_good(self, run: Run) -> bool:
+        """Whether a read refused a name, and has since taken that row's key. The model would tell of the error."""
+        if not (failed := run.failure):
+            return False
+        again = (step for step in self.turn.steps if step.ok and step.name == failed.name)
+        names = [set(words(row.name)) for step in again for row in self.origins.found.rows.touched_by(step.params)]
+        return any(set() < set(words(str(given))) <= name for given in failed.params.values() for name in names)
 
     @cached_property
     def seeing(self) -> Oracle:
