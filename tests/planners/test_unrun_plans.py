@@ -88,3 +88,17 @@ def test_a_further_read_needs_a_word_of_the_request(said, count):
     model.next_token = {f"call {FIRST}": "\nTo", "get rain, call": " rainfall", **model.next_token}
     model.goes_on = {f"call {FIRST}\nTo": " get rain", **model.goes_on}
     assert len(Agent(BOX, model).plan(said).calls) == count
+
+
+def test_a_sum_that_is_only_printed_goes_whole():
+    rest = f"(amount=900) + {FIRST}(amount=700) + {FIRST}(amount=500)\n"
+    assert [call.name for call in planned("interest on 900, 700 and 500", rest).calls] == [FIRST] * 3
+
+
+def test_a_sum_that_a_call_takes_stays():
+    rest = f"(amount={FIRST}(amount=900) + {FIRST}(amount=700))\n"
+    assert [call.name for call in planned("interest on that of 900 and 700", rest).calls] == [FIRST, FIRST, "", FIRST]
+
+
+def test_none_for_an_optional_value_that_cannot_be_none_is_left_out():
+    assert planned("interest on 900 as usual", "(amount=900, bank=None)\n").calls[0].params == {"amount": 900}
