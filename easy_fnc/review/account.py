@@ -68,17 +68,21 @@ def _is_a_tuple(values: list[Any]) -> bool:
 
 def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
     """With what was looked for, as a bare "nothing" would pass for the answer to what the user asked."""
-    emptied = [each for each in turn.runs if each is run or [] in jsonable(each.outputs).values()]
-    if found == [] and (tests := tested(run) or tested(emptied[0])):
+    emptied = (each for each in turn.runs if each is run or [] in jsonable(each.outputs).values())
+    if found == [] and (tests := tested(run) or tested(next(emptied))):
         return say("say_no_match", tests)
     empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.result) == found]
     return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)
 
 
+def _first_printed(run: Run) -> ast.expr | None:
+    entry = list(walk(run.calls))[run.shown[0][0]]
+    return expression(entry.source).tree if isinstance(entry, Value) else None
+
+
 def _lone_field(run: Run, turn: Turn) -> str:
     """The one thing that it printed, with its name and its row, as it may be the wrong one of either."""
-    entry = list(walk(run.calls))[run.shown[0][0]]
-    match expression(entry.source).tree if isinstance(entry, Value) else None:
+    match _first_printed(run):
         case ast.Subscript(ast.Name(name), ast.Constant(str(key))):
             fields = jsonable(outputs_of([turn]).get(name))
             if isinstance(fields, dict) and isinstance(fields.get(key), str | int | float) and fields[key] != "":
@@ -89,9 +93,9 @@ def _lone_field(run: Run, turn: Turn) -> str:
 
 def _lone_column(run: Run, turn: Turn) -> list[str]:
     """Bare figures or days say little. Each gets its row, if it is plain which rows they are from."""
-    entry, values = list(walk(run.calls))[run.shown[0][0]], jsonable(run.shown[0][1])
-    match expression(entry.source).tree if isinstance(entry, Value) else None:
+    match _first_printed(run):
         case ast.ListComp(ast.Subscript(ast.Name(), ast.Constant(str(key)))):
+            values = jsonable(run.shown[0][1])
             rows = [row for row in Rows(turn.steps).all if row.name and key in row.fields and row.fields[key] in values]
             if [row.fields[key] for row in rows] == values and all(row.name != row.fields[key] for row in rows):
                 return [", ".join([row.name, *_members({key: row.fields[key]}, Rows(()))]) for row in rows]

@@ -41,9 +41,10 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         kept = vetted(sheet, text)
         if stranger := stranger_in(sheet, text) or unseen_in(sheet, kept):
             parts.append(sheet.say("say_no_such", stranger))
+        elif kept:
+            parts.append(with_names(sheet, kept))
         else:
-            found = sheet.say("say_found", [], 0) if rests_on_a_guess(sheet) else findings(turn, sheet.say)
-            parts.append(with_names(sheet, kept) or found)
+            parts.append(sheet.say("say_found", [], 0) if rests_on_a_guess(sheet) else findings(turn, sheet.say))
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)

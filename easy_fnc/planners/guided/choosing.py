@@ -6,7 +6,7 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, PROBABLE, SURE, TELLING, THINKABLE, NoLogprobs
-from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
+from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, goal_without
 from easy_fnc.planners.guided.relevance import is_irrelevant, is_named
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.steps import LONGEST_AIM, Choice, about, next_step, steps_for
@@ -130,7 +130,7 @@ def _drops_a_twin(sheet: Sheet) -> bool:
         return False
     intent.changes = intent.possible = [name for name in intent.changes if name != twin]
     intent.rivals = {intent.changes[0]: twin}
-    intent.goal = "\n".join(line for line in intent.goal.split("\n") if not line.endswith(f" {identifier(twin)}"))
+    intent.goal = goal_without(intent, twin)
     return True
 
 

@@ -19,7 +19,7 @@ def as_a_group(
     if not (first and is_sound(sheet, first) and len(picked := changes_of(first)) == 1) or "for " in program:
         return None
     values = sheet.origins.trace(sheet.toolbox[picked[0].name], picked[0].params)
-    if not any(Picks(sheet.origins, picked).is_one_of_a_group(value) for value in values):
+    if not any(map(Picks(sheet.origins, picked).is_one_of_a_group, values)):
         return None
     if not is_doubted(sheet, first) or is_by_rank(sheet, oracle):
         return None

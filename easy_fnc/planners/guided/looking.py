@@ -11,7 +11,7 @@ from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
-from easy_fnc.planners.guided.prompt import aims
+from easy_fnc.planners.guided.prompt import aims, goal_without
 from easy_fnc.planners.guided.refusals import key_for, with_the_key
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
@@ -64,8 +64,7 @@ def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
             yield read_as_written(sheet, tool)
             if intent.changes and tool.name in intent.reads:  # left among the steps, it would be misused again
                 intent.reads.remove(tool.name)
-                lines = intent.goal.split("\n")
-                intent.goal = "\n".join(line for line in lines if not line.endswith(f" {identifier(tool.name)}"))
+                intent.goal = goal_without(intent, tool.name)
         elif not sheet.tables or sheet.has_named_rows:
             yield read_as_written(sheet, tool)
     if is_unseen := not _is_listed(sheet, takers):

@@ -68,6 +68,10 @@ def aims(intent: Intent) -> dict[str, str]:
     return {name: aim for aim, name in re.findall(r"(?m)^To (.+), call (\S+)$", intent.goal)}
 
 
+def goal_without(intent: Intent, name: str) -> str:
+    return "\n".join(line for line in intent.goal.split("\n") if not line.endswith(f" {identifier(name)}"))
+
+
 def _shown_by(turn: Turn) -> Intent:
     """For a turn that another planner or a client made."""
     names = list(dict.fromkeys(step.name for step in turn.steps))

@@ -3,7 +3,6 @@
 import ast
 from dataclasses import replace
 
-from easy_fnc.json_data.schemas import Schema, kinds
 from easy_fnc.json_data.values import to_json
 from easy_fnc.parsing.idioms import with_constants_in_place
 from easy_fnc.plan import Call
@@ -14,6 +13,7 @@ from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.writing import Writer
 from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.toolbox.arguments import means_default
 from easy_fnc.toolbox.names import in_words
 
 
@@ -29,12 +29,12 @@ def whole_plan(sheet: Sheet, writer: Writer) -> Draft:
 
 def _without_prints(plan: list[Call]) -> list[Call]:
     """Nobody reads them. What is worked out, or called again, only to be printed goes too."""
-    kept = list[Call]()
+    kept, read = list[Call](), set[str]()
     for entry in reversed(plan):
-        is_read = any(entry.output in names_read(later) for later in walk(kept))
-        if not isinstance(entry, Value) or is_read or (entry.output and not is_temporary(entry.output)):
+        if not isinstance(entry, Value) or entry.output in read or (entry.output and not is_temporary(entry.output)):
             kept.insert(0, entry)
-    read, made = {name for entry in walk(kept) for name in names_read(entry)}, [(c.name, c.params) for c in kept]
+            read.update(name for each in walk([entry]) for name in names_read(each))
+    made = [(entry.name, entry.params) for entry in kept]
     return [
         entry
         for at, entry in enumerate(kept)
@@ -46,8 +46,7 @@ def _without_unasked_options(sheet: Sheet, call: Call, plan: list[Call]) -> Call
     """It fills in an optional argument too. That goes, if no word of the request is left that could have given it."""
     if not (tool := sheet.toolbox.get(call.name)):
         return call
-    optional = {name for name, schema in tool.properties.items() if name not in tool.required and _bars_null(schema)}
-    call = replace(call, params={k: v for k, v in call.params.items() if not (v is None and k in optional)})
+    call = replace(call, params={k: v for k, v in call.params.items() if not means_default(tool, k, v)})
     given = {name: value for name, value in written_out(call).items() if name not in tool.required}
     traced = sheet.origins.trace(tool, {name: v for name, v in given.items() if not isinstance(v, list | dict)})
     made_up = {t.parameter for t in traced if t.origin == "nowhere" and not t.is_part}
@@ -55,7 +54,3 @@ def _without_unasked_options(sheet: Sheet, call: Call, plan: list[Call]) -> Call
     values = [kept, *(other.params for other in plan if other is not call)]
     used = words(f"{in_words(tool.name)} {tool.description} {to_json(values)}")
     return replace(call, params=kept) if all(is_among(word, used) for word in telling_words(sheet.request)) else call
-
-
-def _bars_null(schema: Schema) -> bool:
-    return bool(kinds(schema)) and "null" not in kinds(schema)
