@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import MAXYEAR, MINYEAR, date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import pairwise
 
-from easy_fnc.readings.text import language_of
-from easy_fnc.readings.vocabulary import MONTHS, WEEKDAYS, Phrase, phrases_in
+from easy_fnc.readings.text import fold, language_of
+from easy_fnc.readings.vocabulary import MONTHS, WEEKDAYS, Phrase, number_words, phrases_in, span_named
 
 ISO_DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([/-])(\d\d?)\2(\d\d?)(?!\d)")
@@ -61,6 +62,18 @@ def as_date(value: object) -> date | None:
         with suppress(ValueError):
             return date.fromisoformat(value[:10])
     return None
+
+
+def span_between(first: date, second: date, text: str) -> str:
+    """Its words, such as "two weeks", that say how far apart these days are. A unit without a number is one."""
+    days, months = abs(second - first).days, abs(12 * (second.year - first.year) + second.month - first.month)
+    counts = {"day": days, "week": days / 7}
+    counts |= {"month": months, "year": months / 12} if first.day == second.day else {}
+    spelt, tokens = number_words(text), ["", *re.findall(r"\d+|[^\W\d_]+", fold(text))]
+    for before, unit in pairwise(tokens):
+        if counts.get(span_named(unit)) == (int(before[:9]) if before.isdecimal() else spelt.get(before, 1)):
+            return f"{before} {unit}".strip()
+    return ""
 
 
 @lru_cache(maxsize=256)

@@ -28,6 +28,9 @@ class Existing:
         if row := self.twin(step, values):
             yield Doubt(self._say("doubt_twice", shorten(row.name, 60)), step)
         yield from (Doubt(text, step) for text in self._in_two_places(step))
+        for value in (value for value in values if value.was is not None):
+            text = self._say("doubt_step", value.noun, plain(value.was), plain(value.value))
+            yield Doubt(text, step, is_for_the_user=True)
         for row in self._target(step):
             texts = (*self._leaps(row, values), *self._overwritten(step, row))
             yield from (Doubt(text, step, is_for_the_user=True) for text in texts)

@@ -10,7 +10,7 @@ from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, wit
 from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Call
 from easy_fnc.plan.rows import Row, Rows
-from easy_fnc.readings.days import ISO_DAY, as_date
+from easy_fnc.readings.days import ISO_DAY, as_date, span_between
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, same, spelt
 from easy_fnc.readings.listings import records_in
 from easy_fnc.readings.text import ADDRESS, fold, is_among, stems, telling_words, words
@@ -46,6 +46,7 @@ class Traced:
     instead: str = ""  # what those words come to, if it contradicts them
     is_part: bool = False  # of a text or of a calculation
     is_by_rule: bool = False  # the plan's own code chose it among rows
+    was: Any = None  # the row's own value, if the model got from that to this by a step that code cannot check
 
     @property
     def noun(self) -> str:
@@ -127,8 +128,8 @@ class Origins:
             return
         for traced in own:
             is_exact = traced.kind in ("identifier", "address")
-            is_new = traced.origin == "nowhere" and not is_exact
-            yield replace(traced, origin="computed", words="", instead="") if is_new else traced
+            is_new = (traced.origin == "nowhere" or traced.was is not None) and not is_exact
+            yield replace(traced, origin="computed", words="", instead="", was=None) if is_new else traced
         if not own or any(traced.kind != "identifier" for traced in own):
             yield from (traced for constant in recipe.constants for traced in self._ingredient(place, constant))
 
@@ -272,10 +273,19 @@ class Origins:
         if size in self.said.spelt_out:
             return replace(traced, origin="said", words=self.said.spelt_out[size])
         related = [number for row in self.found.rows.touched_by(place.params) for number in row.figures]
+        readings += [(Figure(word, (by,), 0), by) for by, word in self.said.spelt_out.items() if by > 1]
         for figure, reading in readings[-_MOST_COMBINED:]:
             if any(same(value, new) for old in related[:_MOST_COMBINED] for new in _changed(old, reading, figure)):
                 return replace(traced, origin="computed", words=figure.words)
-        return traced
+        old = self._replaced(place, value)
+        is_scaled = type(old) in (int, float) and old and (same(value, old * 2) or same(value, old / 2))
+        return replace(traced, origin="computed", was=old) if is_scaled else traced
+
+    def _replaced(self, place: _Place, value: Any) -> Any:
+        """What the row has now, where a change sets this very value in its place."""
+        is_set = place.tool.effects and not creates(place.tool.name) and place.params.get(place.name) == value
+        rows = self.found.rows.touched_by(place.params) if is_set else []
+        return next((old for row in rows if (old := row.set_by(place.name)) is not None), None)
 
     def _is_another_rows(self, place: _Place, size: float) -> bool:
         """For want of a value, a model takes one from the same column, of a row that nobody has spoken of."""
@@ -318,6 +328,9 @@ class Origins:
             return replace(traced, origin="said")
         if text in self.found.folded and (creates(place.tool.name) or not self._is_its_own(place, traced.value)):
             return replace(traced, origin="found")
+        old, new = as_date(was := self._replaced(place, traced.value)), as_date(traced.value)
+        if old and new and (span := span_between(old, new, self.said.latest)):
+            return replace(traced, origin="computed", words=span, was=was)
         is_default = str(self.said.today).startswith(text) and place.name not in place.tool.required
         return replace(traced, origin="offered" if is_default else "nowhere")
 

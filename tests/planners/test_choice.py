@@ -59,3 +59,16 @@ def test_a_required_call_is_made_for_a_question_where_no_function_reads():
     model.next_token["Kind:"] = " question"
     turn = Agent([pantry_put], model, approve=lambda _: True).finish(Turn("is there tea?"), must_call=True)
     assert [step.name for step in turn.changes] == ["pantry_put"]
+
+
+def post_to_cook(text: str) -> None:
+    """Reach the kitchen."""
+
+
+def test_telling_someone_is_done_by_the_function_that_takes_a_message():
+    model = Misnaming(" tell the cook")
+    model.next_token |= {", call": " pantry_put", "python\n": "post_to_cook"}
+    model.goes_on |= {"\npost_to_cook": '(text="We are out of tea")\n'}
+    turn = Agent([pantry_put, post_to_cook], model, approve=lambda _: True).ask("let the cook know we are out of tea")
+    assert [step.name for step in turn.changes] == ["post_to_cook"]
+    assert turn.doubts == ['You may have meant "pantry put" rather than "post to cook".']

@@ -135,3 +135,36 @@ def set_cost(kite_id: int, price: int) -> None: ...
 @pytest.mark.parametrize(("price", "doubt"), [(2500, "This takes the price from 25 up to 2500."), (250, "")])
 def test_a_figure_far_above_its_whole_column_is_doubted(price, doubt):
     assert doubts(f"make comet {price}", f"set_cost(2, {price})", set_cost) == doubt
+
+
+def loans() -> list[dict]:
+    return [{"id": 1, "title": "Swallow", "fee": 14, "due": "2027-03-10"}]
+
+
+def set_fee(loan_id: int, fee: float) -> None: ...
+
+
+def set_due(loan_id: int, due: str) -> None: ...
+
+
+_DUE = "As I read it, this takes the due from 2027-03-10 to {}."
+
+
+@pytest.mark.parametrize(
+    ("request_", "change", "value", "doubt"),
+    [
+        ("twice the fee for swallow", set_fee, 28, "As I read it, this takes the fee from 14 to 28."),
+        ("swallow at half price", set_fee, 7, "As I read it, this takes the fee from 14 to 7."),
+        ("charge five more for swallow", set_fee, 19, ""),
+        ("charge more for swallow", set_fee, 19, "You did not give the fee 19, and I did not find it."),
+        ("swallow gets another week", set_due, "2027-03-17", _DUE.format("2027-03-17")),
+        ("swallow is due three days sooner", set_due, "2027-03-07", _DUE.format("2027-03-07")),
+        ("swallow bekommt noch 2 Monate", set_due, "2027-05-10", _DUE.format("2027-05-10")),
+        ("swallow gets longer", set_due, "2027-03-17", "You did not give the due 2027-03-17, and I did not find it."),
+        ("swallow gets two weeks more", set_due, "2027-03-17", "You did not give the due 2027-03-17, and I did not"),
+    ],
+)
+def test_a_step_from_the_rows_own_value_is_confirmed_and_not_called_made_up(request_, change, value, doubt):
+    model = Stubborn(["found = loans()", f"{change.__name__}(1, {value!r})"], [change.__name__], "")
+    said = " ".join(Agent([loans, change], model, approve=lambda call: False).ask(request_).doubts)
+    assert said.startswith(doubt) and bool(said) == bool(doubt)

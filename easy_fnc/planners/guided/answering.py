@@ -45,6 +45,8 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
             parts.append(with_names(sheet, kept))
         else:
             parts.append(sheet.say("say_found", [], 0) if rests_on_a_guess(sheet) else findings(turn, sheet.say))
+        if not sheet.attempts and _may_pass_for_a_change(sheet) and _repeats_news(turn.request, kept):
+            parts.append(sheet.say("say_unchanged"))
     if stream:
         stream.finish("\n".join(parts))
     return "\n".join(parts)
@@ -97,6 +99,12 @@ def _may_pass_for_a_change(sheet: Sheet) -> bool:
     """Where the request seemed to be an order, or news to record, a friendly reply reads as if it had been seen to."""
     chances = sheet.turn.intent.chances if sheet.turn.intent else {}
     return bool(sheet.effects) and chances.get(CHANGE, 0) > chances.get(QUESTION, 0) + chances.get(TALK, 0)
+
+
+def _repeats_news(request: str, text: str) -> bool:
+    """What was told beside a question. Said back, it reads as if it had been recorded."""
+    news = (telling_stems(sentence) for sentence in sentences(request) if "?" not in sentence)
+    return "?" in request and any(set() < each <= set(stems(text)) for each in news)
 
 
 def with_names(sheet: Sheet, text: str) -> str:

@@ -13,12 +13,13 @@ from easy_fnc.readings.text import stems, telling_stems
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import reads
 from easy_fnc.toolbox.formats import tool_text
-from easy_fnc.toolbox.names import in_words
+from easy_fnc.toolbox.names import in_words, is_message
 
 _MOST_STEPS = 4
 LONGEST_AIM = 16  # tokens
 # Among the model's own verbs, those that may stand for a new value in any field.
 _LOOSE = "move pass give hand transfer put keep switch remove take"
+_TELLING = "tell inform notify text message email"  # and those that any function with a message does
 
 
 @dataclass
@@ -43,7 +44,12 @@ class Choice:
         if not (tool := self.tool):
             return False
         is_a_filter = not tool.effects and self.verb in _choices_of(tool)  # listing the archive archives nothing
-        return self.verb in stems(tool_text(tool)) and not is_a_filter
+        return (self.verb in stems(tool_text(tool)) and not is_a_filter) or self.is_a_message
+
+    @property
+    def is_a_message(self) -> bool:
+        takes_one = self.tool and self.tool.effects and any(map(is_message, self.tool.required))
+        return bool(takes_one) and self.verb in stems(_TELLING)
 
     @property
     def is_spelt_out(self) -> bool:
@@ -52,7 +58,8 @@ class Choice:
         if not (self.tool and self.is_apt):
             return False
         aimed = telling_stems(self.aim)
-        return self.verb in _choices_of(self.tool) or (len(aimed) > 1 and aimed <= about(self.tool))
+        is_its_own = len(aimed) > 1 and aimed <= about(self.tool)
+        return self.verb in _choices_of(self.tool) or is_its_own or self.is_a_message
 
 
 def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
@@ -114,7 +121,9 @@ def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle:
     apt = [(each, p) for each, p in chances.items() if p > THINKABLE and Choice(aim, options[each], 0).is_apt]
     apt = apt or [(each, p) for each, p in chances.items() if Choice(aim, options[each], 0).is_spelt_out]
     if apt and apt[0][0] != name and not (options[name] and reads(aim)):
-        (name, chance), others = (apt[0][0], chance + apt[0][1]), []  # its own verb says more than its guess at a name
+        # Its own verb says more than its guess at a name. But a change may tell someone too, with no words of ours.
+        others = [(name, chance)] * Choice(aim, options[apt[0][0]], 0).is_a_message
+        name, chance = apt[0][0], chance + apt[0][1]
     rivals = [tool.name for each, p in others[:1] if p > chance / 2 and (tool := options[each]) and tool.effects]
     return Choice(aim, options[name], chance, "".join(rivals))
 
