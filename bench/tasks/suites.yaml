@@ -49,6 +49,9 @@ stations:
 depots:
   about: "Three more, laid out likewise: kennels in dataclasses, the client of a courier service, and mailing lists"
   tuned_on: true
+duties:
+  about: "Three more, laid out likewise: a pharmacy in dataclasses, a race office, and the client of a certificate service"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
