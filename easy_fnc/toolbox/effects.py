@@ -17,7 +17,8 @@ _DESTROYS = _words(
 )
 CREATES = _words(
     "add append book buy charge create deposit email enqueue insert invite log mail message new notify open order pay "
-    "place post publish purchase record register reorder reply reserve schedule sell send submit transfer withdraw"
+    "place post publish purchase record register reorder reply request reserve schedule sell send submit transfer "
+    "withdraw"
 )
 _CHANGES = CREATES | _DESTROYS | _words(
     """write update set save put patch refund cancel move rename copy upload edit modify change reschedule assign
@@ -41,7 +42,7 @@ _AMBIGUOUS = _words(
     """add log make apply order message email mail record store issue place book set post run start stop change open new
     schedule transfer purchase charge deposit refund reply share switch lock play copy merge join tag pin star queue
     ship scale vote empty block wire import leave complete trigger commit patch replace rotate resolve increase decrease
-    increment decrement adjust dim arm skip follow trash archive checkout update upload invite reserve sync"""
+    increment decrement adjust dim arm skip follow trash archive checkout update upload invite reserve sync request"""
 )
 _NOUNS_LAST = _words("status history info details count total list summary report stats balance price cost rate log")
 
@@ -84,7 +85,7 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     """The source decides where it can be read to its end. A stub, or a call into a library, leaves it to the words."""
     source = read_source_of(function)
     words = _verbs(name)
-    is_mute = (source.returns_nothing and not source.is_stub) or source.acknowledges
+    is_mute = source.returns_nothing or source.acknowledges
     if source.change and (is_mute or not (source.is_faint and words[0] in _READS and not _joined_verb(words))):
         return Verdict(True, f"its source {source.change}")
     is_computed = source.is_plain and source.uses_arguments
@@ -97,7 +98,7 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     is_noun = second == "of" or (second == "and" and third not in _CHANGES | _READS and words[-1] in _NOUNS_LAST)
     if said and not ((is_computed or is_noun) and said in _AMBIGUOUS):
         return Verdict(True, f"its description begins with {first!r}")
-    if source.returns_nothing and not source.is_stub:
+    if source.returns_nothing:
         return Verdict(True, "it returns nothing, so it is called for what it does")
     if source.acknowledges:
         return Verdict(True, "it only reports that it is done")

@@ -9,9 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from easy_fnc.toolbox.ownership import PURE_MODULES, Ownership, package_of
+
 _MUTATING = re.compile(
-    r"append(left)?|extend|insert|remove|pop(item|left)?|clear|update|add|discard|setdefault|sort|reverse|put(_nowait)?"
+    r"(append|extend)(left)?|insert|remove|pop(item|left)?|clear|(\w+ence_|intersection_)?update|add|discard|setdefault|"
+    r"sort|reverse|rotate|move_to_end|put(_nowait)?|__(set|del)(item|attr)__"
 )
+_MUTATING_ITS_FIRST = re.compile(r"shuffle|heap(push|pop|replace|ify)\w*|insort\w*|(set|del)item")
 _WRITING = re.compile(
     r"write(_\w+|lines|rows?)?|unlink|rmdir|rmtree|mkdir|makedirs|touch|rename|truncate|(sym|hard)link_to|execute(many|script)|"
     r"chmod|commit|save|dump|publish|kill|"
@@ -27,16 +31,12 @@ _SQL = re.compile(
     r"update\s+(\S+\s+){0,3}set\s|(create|drop|alter)\s+(table|index|view)|truncate\s+table)"
 )
 _QUERY = re.compile(r"(?i)\s*(select|with)\b")
-_PURE_MODULES = frozenset({
-    "math", "statistics", "random", "re", "json", "datetime", "decimal", "fractions", "itertools", "functools",
-    "operator", "collections", "string", "textwrap", "copy", "dataclasses", "calendar", "zoneinfo", "hashlib", "base64",
-    "uuid", "difflib", "typing", "enum", "unicodedata",
-})  # fmt: skip
 _READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind))
 _READING |= {"isoformat", "strftime", "fetchone", "fetchall", "fetchmany", "cursor"}
-_COPYING = ("list", "dict", "set", "sorted", "tuple", "str", "copy", "deepcopy", "replace", "defaultdict", "Counter")
-_INCIDENTAL = re.compile(
-    r"(?i)(?<![a-z])(cached?|memo(i[sz]ed)?|log(ger|ging)?|stdout|stderr)(?![a-z])|[a-z](?-i:Cache)"
+_CACHE = re.compile(r"(?i)(?<![a-z])(cached?|memo(i[sz]ed)?)(?![a-z])|[a-z](?-i:Cache)")
+_LOGGING = re.compile(  # a `work_log` that is saved or added to is the application's own
+    r"(?i).*(?<![a-z])(log(ger|ging)?|stdout|stderr)(?![a-z]).*\."
+    r"(debug|info|warn(ing)?|error|exception|critical|log|trace|success|bind|getLogger|write|flush)"
 )
 _ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
@@ -77,46 +77,30 @@ class _Reader:
         self.nodes = [part for statement in node.body for part in ast.walk(statement)]
         self.body = node.body[bool(ast.get_docstring(node)) :]
         self.parameters = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
-        self.outer = {name for n in self.nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
-        self.assigned: dict[str, list[ast.expr]] = {}
-        for part in self.nodes:
-            self._note_assignment(part)
+        self.objects = Ownership(self.nodes, self.parameters, self._resolve)
+        self.assigned = self.objects.assigned
+        self.is_declared_mute = bool(node.returns) and ast.unparse(node.returns or node).strip("'") == "None"
         self.reading = Reading(is_plain=True)
 
-    def _note_assignment(self, node: ast.AST) -> None:
-        pairs: list[tuple[ast.expr, ast.expr]] = []
-        if isinstance(node, ast.Assign):
-            pairs = [(target, node.value) for target in node.targets]
-        elif isinstance(node, ast.AnnAssign | ast.NamedExpr) and node.value:
-            pairs = [(node.target, node.value)]
-        elif isinstance(node, ast.For | ast.AsyncFor | ast.comprehension):
-            pairs = [(node.target, ast.Subscript(node.iter, ast.Constant(0)))]
-        elif isinstance(node, ast.withitem) and node.optional_vars:
-            pairs = [(node.optional_vars, node.context_expr)]
-        while pairs:
-            target, value = pairs.pop()
-            if isinstance(target, ast.Name):
-                self.assigned.setdefault(target.id, []).append(value)
-            elif isinstance(target, ast.Tuple | ast.List):
-                apart = isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts)
-                pairs += zip(
-                    target.elts, getattr(value, "elts", []) if apart else [value] * len(target.elts), strict=True
-                )
-
     def read(self) -> Reading:
-        reading = self.reading
+        reading, called = self.reading, {node.func for node in self.nodes if isinstance(node, ast.Call)}
         for node in self.nodes:
             if isinstance(node, ast.Call):
                 self._call(node)
             elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                 self._assignment(node)
+            elif isinstance(node, ast.Name | ast.Attribute) and _is_own(helper := self._resolve(node)):
+                if node not in called:  # it is handed on, to map or to a thread
+                    self._follow(helper, ast.unparse(node), [])
+            elif isinstance(node, ast.AugAssign | ast.Attribute):
+                self._change_in_place(node)
             elif statement := _SQL.match(self._text(node)):
                 self._found(f"holds the SQL {statement[2].split()[0].upper()}")
         given = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
         results = [value for value in given if value and ast.unparse(value) != "None"]
         reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)
         reading.is_plain &= not reading.is_stub
-        reading.returns_nothing = not results
+        reading.returns_nothing = not results and (self.is_declared_mute or not reading.is_stub)
         reading.acknowledges = bool(self.parameters and results) and all(map(_is_acknowledgement, results))
         reading.uses_arguments = any(map(self._is_worked_out, results))
         return reading
@@ -149,10 +133,10 @@ class _Reader:
             self.reading.change, self.reading.is_faint = change, is_faint
 
     def _assignment(self, node: Any) -> None:
-        is_outer = node.id in self.outer if isinstance(node, ast.Name) else False
+        is_outer = node.id in self.objects.outer if isinstance(node, ast.Name) else False
         if isinstance(node, ast.Attribute | ast.Subscript):
-            is_outer = self._is_shared(node.value)
-        if is_outer and not self._is_incidental(node.value if isinstance(node, ast.Subscript) else node):
+            is_outer = self.objects.is_shared(node.value)
+        if is_outer and not self._is_a_cache(node.value if isinstance(node, ast.Subscript) else node):
             values = [each.value for each in self.nodes if isinstance(each, ast.Assign) and node in each.targets]
             # A read may keep what it has worked out, or was last asked. It has no reason to file a fixed value under
             # a key, or what it is given in a record that it is told to find.
@@ -160,6 +144,21 @@ class _Reader:
             is_firm = is_filed and (bool(values) or isinstance(node.ctx, ast.Del))
             is_firm |= self._files_an_argument(node, values)
             self._found(f"assigns to {ast.unparse(node)[:40]}", is_faint=not is_firm)
+
+    def _change_in_place(self, node: ast.AST) -> None:
+        """With no call or assignment to show it: `tags += [tag]`, or `rows.append` handed on."""
+        match node:
+            case ast.AugAssign(ast.Name() as holder, _, ast.List() | ast.Dict() | ast.Set() | ast.ListComp()):
+                is_changed = self.objects.is_shared(holder)
+            case ast.Attribute(holder, method):
+                is_changed = bool(_MUTATING.fullmatch(method)) and type(self._resolve(holder)) in (list, dict, set)
+            case _:
+                return
+        if is_changed and not self._is_a_cache(holder):
+            self._found(f"changes {ast.unparse(holder)[:40]}", is_faint=True)
+
+    def _is_a_cache(self, node: ast.expr) -> bool:
+        return bool(_CACHE.search(ast.unparse(node))) and not isinstance(self._resolve(node), list)
 
     def _files_an_argument(self, place: ast.expr, values: list[ast.expr]) -> bool:
         """Whether one argument is put, as it is, in a place that another picks out."""
@@ -178,44 +177,13 @@ class _Reader:
         earlier = (value for name in names for value in self.assigned.get(name, ()))
         return (names & self._arguments).union(*(self._drawn_on(value, seen | names) for value in earlier))
 
-    def _is_incidental(self, node: ast.expr) -> bool:
-        """A cache or a logger. A list called `log` is the application's own."""
-        return bool(_INCIDENTAL.search(ast.unparse(node))) and not isinstance(self._resolve(node), list)
-
-    def _is_shared(self, node: ast.expr, seen: frozenset[str] = frozenset(), is_item: bool = False) -> bool:
-        """Whether an object may outlive the call. A fresh list is the function's own, but its items may not be."""
-        if isinstance(node, ast.Name):
-            if node.id in seen:
-                return False
-            if node.id not in self.assigned or node.id in self.outer:
-                return True
-            return any(self._is_shared(value, seen | {node.id}, is_item) for value in self.assigned[node.id])
-        if isinstance(node, ast.Attribute | ast.Await | ast.Subscript):
-            return self._is_shared(node.value, seen, is_item or isinstance(node, ast.Subscript))
-        if isinstance(node, ast.ListComp | ast.GeneratorExp):
-            return is_item and self._is_shared(node.elt, seen)
-        if isinstance(node, ast.BoolOp):
-            return any(self._is_shared(value, seen, is_item) for value in node.values)
-        return isinstance(node, ast.Call) and self._gives_shared(node, seen, is_item)
-
-    def _gives_shared(self, call: ast.Call, seen: frozenset[str], is_item: bool) -> bool:
-        name = ast.unparse(call.func).rpartition(".")[2]
-        if name in ("next", "max", "min") or (is_item and name in ("list", "sorted", "enumerate", "filter")):
-            return any(self._is_shared(argument, seen, True) for argument in call.args)
-        target = self._resolve(call.func)
-        if name in _COPYING or name[:1].isupper() or _package(target) in _PURE_MODULES | {"builtins"}:
-            return False
-        if isinstance(call.func, ast.Attribute) and not inspect.isroutine(target):
-            return name not in dir(str) and self._is_shared(call.func.value, seen, is_item)
-        return True
-
     def _call(self, call: ast.Call) -> None:
         written, target = ast.unparse(call.func), self._resolve(call.func)
         name = written.rpartition(".")[2]
-        full_name = f"{_package(target)}.{name}".replace("posix.", "os.").replace("nt.", "os.", 1)
+        full_name = f"{package_of(target)}.{name}".replace("posix.", "os.").replace("nt.", "os.", 1)
         texts = [n.value for n in (*call.args, *(k.value for k in call.keywords)) if isinstance(n, ast.Constant)]
         texts += [self._text(n) for n in call.args if not isinstance(n, ast.Constant)]
-        if isinstance(call.func, ast.Attribute) and self._is_incidental(call.func.value):
+        if _LOGGING.fullmatch(written) or (isinstance(call.func, ast.Attribute) and self._is_a_cache(call.func.value)):
             return
         if _is_own(target):
             self._follow(target, name, texts)
@@ -224,11 +192,14 @@ class _Reader:
         elif _SYSTEM.fullmatch(written) or _SYSTEM.fullmatch(full_name):
             self._found(f"calls {written[:40]}", is_faint="subprocess" in written + full_name)
         elif isinstance(call.func, ast.Attribute) and _MUTATING.fullmatch(name) and not inspect.isfunction(target):
-            if self._is_shared(call.func.value):
+            if self.objects.is_shared(call.func.value) or self.objects.is_an_instance(call.func.value):
                 is_dropped = any(isinstance(each, ast.Expr) and each.value is call for each in self.nodes)
                 takes = name.startswith("pop") and not is_dropped  # as the next job of a queue is taken
                 files = self._files_an_argument(call.func.value, [*call.args, *(k.value for k in call.keywords)])
                 self._found(f"calls {written[:40]}", is_faint=not (takes or files))
+        elif _MUTATING_ITS_FIRST.fullmatch(name) and call.args:
+            if self.objects.is_shared(call.args[0]):
+                self._found(f"calls {written[:40]}", is_faint=True)
         elif name in ("execute", "query") and call.args and _QUERY.match(self._text(call.args[0])):
             return
         elif name == "replace" and isinstance(call.func, ast.Attribute) and len(call.args) == 1 and not call.keywords:
@@ -237,7 +208,7 @@ class _Reader:
             self._found("commits whatever it is given to execute")
         elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
             self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
-        elif not (_package(target) in _PURE_MODULES or name in _READING or _is_harmless(target, name)):
+        elif not (package_of(target) in PURE_MODULES or name in _READING or _is_harmless(target, name)):
             self.reading.is_plain = False
 
     def _executes_anything(self) -> bool:
@@ -286,18 +257,13 @@ def _is_acknowledgement(value: ast.expr) -> bool:
     return is_text and bool(_ACKNOWLEDGED.match(ast.literal_eval(first)))
 
 
-def _package(target: Any) -> str:
-    is_code = inspect.isroutine(target) or inspect.isclass(target)
-    return str(getattr(target, "__module__", "")).partition(".")[0] if is_code else ""
-
-
 def _is_own(target: Any) -> bool:
     is_python = inspect.isfunction(target) or (inspect.ismethod(target) and inspect.isfunction(target.__func__))
     return is_python and not target.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
 
 
 def _is_harmless(target: Any, name: str) -> bool:
-    return inspect.isclass(target) or (_package(target) == "builtins" and name not in ("exec", "eval"))
+    return inspect.isclass(target) or (package_of(target) == "builtins" and name not in ("exec", "eval"))
 
 
 def _http_write(texts: list[Any]) -> str:
