@@ -35,6 +35,7 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
     "Choose: a reply goes on with the change": (following._reply, lambda *_: None),
+    "Write: a reply's figure, put in place by code": (following.with_the_reply, lambda *_: None),
     "Choose: the last change with another value": (following._amendment, lambda *_: None),
     "Look: the lists that a change works on": (looking._feeders, lambda *_: []),
     "Look: a variable for a named row": (looking._named_rows, lambda *_: None),

@@ -28,6 +28,7 @@ _RECORDED = [
     "outfits",
     "stations",
     "depots",
+    "duties",
     "household",
     "shapes",
     "reported",

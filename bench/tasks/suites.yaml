@@ -51,7 +51,7 @@ depots:
   tuned_on: true
 duties:
   about: "Three more, laid out likewise: a pharmacy in dataclasses, a race office, and the client of a certificate service"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

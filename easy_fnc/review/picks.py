@@ -83,7 +83,7 @@ class Picks:
         table = [each for row in [*rows.values()][:1] for each in self._rows.all if _are_alike(each, row)]
         fits = {_handle(row): self._fit(row) for row in table[:_MOST_COMPARED]}
         own = [word for word in clues if sum(word in fit for fit in fits.values()) == 1]
-        named = [(step, row) for step, row in rows.items() if any(is_among(word, words(row.name)) for word in own)]
+        named = [(step, row) for step, row in rows.items() if any(is_among(word, _names_of(row)) for word in own)]
         yield from named if len(named) < len(rows) else ()
 
     def fitting_better(self, parameter: str, value: object) -> list[str]:
@@ -127,6 +127,11 @@ class Picks:
 def _handle(row: Row) -> str:
     """Many an application has no ids, and takes a row by its name."""
     return row.id or row.name
+
+
+def _names_of(row: Row) -> list[str]:
+    """A boat is known by its skipper too."""
+    return words(" ".join([row.name, *(row.fields[key] for key in row.distinct if row.fields[key].istitle())]))
 
 
 def _are_alike(row: Row, other: Row) -> bool:

@@ -255,3 +255,22 @@ def test_a_filter_that_left_nothing_is_told_though_a_later_statement_printed_it(
 
 def test_a_day_is_not_asked_for_by_a_name_that_is_no_noun():
     assert ask("newsletter-ask").answer == "What day should I use?"
+
+
+def test_a_terse_question_that_it_takes_for_a_greeting_is_looked_up():
+    assert "warfarin" in ask("pharmacy-question").answer
+
+
+def test_a_bare_figure_goes_where_it_was_asked_for():
+    agent = agent_for("regatta-reply")
+    assert agent.ask(BY_ID["regatta-reply"].before[0]).asked
+    assert [step.params for step in agent.ask("1035").changes] == [{"sail_no": 4090, "handicap": 1035}]
+
+
+def test_a_row_is_named_apart_by_any_name_that_it_has():
+    assert 'You spoke of "Teal" apart, and this treats it like the others.' in ask("regatta-negation").doubts
+
+
+def test_no_value_is_looked_up_by_a_guess_at_a_choice():
+    turn = ask("tickets-ask")
+    assert turn.asked and "on_call" not in [step.name for step in turn.steps]

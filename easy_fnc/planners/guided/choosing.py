@@ -30,7 +30,7 @@ def choose(sheet: Sheet) -> Intent:
     kind = QUESTION if asking >= acting else CHANGE
     steps = steps_for(sheet, kind, acting)
     changes = [step for step in steps if step.tool and step.tool.effects]
-    if changes and acting < SURE and sheet.probed("question") > TELLING:
+    if changes and acting < SURE and _is_no_order(sheet, kinds):
         kind, steps, changes = QUESTION, steps_for(sheet, QUESTION, 0), []  # it would set what it was asked to tell
     # What no function does shows as a guess, or as a mere look at the things concerned.
     undone = [step for step in steps if not reads(step.aim) and not step.is_apt and step not in changes]
@@ -61,6 +61,12 @@ def choose(sheet: Sheet) -> Intent:
     intent.possible = list(intent.changes)
     intent.kind = CHANGE if intent.changes else QUESTION if intent.reads else TALK
     return _refined(sheet, intent, acting) if intent.changes else intent
+
+
+def _is_no_order(sheet: Sheet, kinds: dict[str, float]) -> bool:
+    """A terse question ("what's jo on") may strike it as a greeting, which it would answer from memory."""
+    is_no_talk = kinds[TALK] < THINKABLE and kinds[QUESTION] > POSSIBLE
+    return sheet.probed("question") > TELLING or (is_no_talk and sheet.probed("greeting", TELLING) > SURE)
 
 
 def _note(sheet: Sheet, intent: Intent, step: Choice, changes: list[Choice]) -> None:

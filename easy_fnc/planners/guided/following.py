@@ -13,10 +13,11 @@ from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.readings.figures import numbers_in
+from easy_fnc.readings.figures import Figure, figures_in, numbers_in
 from easy_fnc.readings.text import ADDRESS, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.evidence import Text
+from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox.effects import creates
 
 _FEW_WORDS, _SOME_WORDS = 4, 7
@@ -61,6 +62,21 @@ def amended(sheet: Sheet) -> Draft | None:
         return None
     undo, call = undoing(sheet, [made[0].name]), call_text(identifier(made[0].name), old | dict(news))
     return sheet.own_plan(f"{undo[1]}\n{call}" if undo else call)
+
+
+def with_the_reply(sheet: Sheet) -> Draft | None:
+    """The change that was held up for want of one figure, if the reply is just that. The model would misplace it."""
+    runs = (run for turn in sheet.situation.history[-1:] if turn.asked for run in turn.runs[-1:] if run.is_doubted)
+    match [step for run in runs for step in run.steps if step.effects], figures_in(sheet.turn.request):
+        case [held], [Figure(values=[figure]) as said] if said.digits == sheet.turn.request.strip():
+            params, tool = jsonable(held.params), sheet.toolbox.get(held.name)
+        case _:
+            return None
+    match [t for t in (sheet.origins.trace(tool, params) if tool else ()) if t.origin == "nowhere"]:
+        case [Traced(parameter, kind="number")] if parameter in params and sheet.intent.changes == [held.name]:
+            given = int(figure) if figure.is_integer() else figure
+            return sheet.own_plan(call_text(identifier(held.name), params | {parameter: given}))
+    return None
 
 
 def _in_place_of(sheet: Sheet, last: Step, parameter: str, old: Any) -> Iterator[Any]:

@@ -300,7 +300,10 @@ class _View:
             yield _after(value, ["[0]"])
         elif is_field and (kind := self._kinds(value)) == {"array"}:
             is_column = any(key.value in row for row in self._table(value)) or not self._table(value)
-            yield _at(value, ["sum(x", "len", "max", "min", "next"]) if is_column else _after(value, _ENDS)
+            if any(key.value in row.values() for row in self._table(value)) and not is_column:
+                yield _at(value, [f"[x for x in {holder} if"])  # it takes a table for a mapping
+            else:
+                yield _at(value, ["sum(x", "len", "max", "min", "next"]) if is_column else _after(value, _ENDS)
         elif is_field and kind and not kind & {"object", "array"}:
             # It takes a printed report for a mapping, and has the figure in view.
             told = re.findall(rf"(?i)\b{re.escape(str(key.value))}[ :=]+{_FIGURE}", str(self.found.get(holder)))

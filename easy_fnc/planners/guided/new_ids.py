@@ -28,7 +28,7 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
         if any(map(is_identifier, maker.required)) and not creates(maker.name):
             continue
         for given in re.finditer(r"""\b(\w+)=((?:\([^()]*\)|[^,()\n])+)""", rest):
-            is_of_it = is_identifier(given[1]) and _tells_of(maker, given[1])
+            is_of_it = (is_identifier(given[1]) and _tells_of(maker, given[1])) or _fills(sheet, maker, given[1])
             is_of_it &= given[1] not in maker.properties
             is_guess = given[2] == f'{name}["id"]' or not re.search(rf"\b(?:{name}|x)\b", given[2])
             if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
@@ -40,6 +40,12 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
 def _tells_of(maker: Tool, key: str) -> bool:
     """Whether it makes things with this key: as add_dog does for dog_id, or as it says of itself."""
     return noun_of(key) in maker.name.lower() or (creates(maker.name) and key in words(maker.description))
+
+
+def _fills(sheet: Sheet, maker: Tool, key: str) -> bool:
+    """Whether it takes nothing but columns of the table with this key, and so can only add a row to it."""
+    rows = (row for row in sheet.origins.found.rows.all if row.key == key)
+    return any({*maker.required} <= row.fields.keys() for row in rows) and bool(maker.required[1:])
 
 
 def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:

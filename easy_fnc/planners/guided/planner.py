@@ -9,7 +9,7 @@ from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving_up
 from easy_fnc.planners.guided.choosing import choose, choose_again
 from easy_fnc.planners.guided.comparing import compared
-from easy_fnc.planners.guided.following import amended, going_on
+from easy_fnc.planners.guided.following import amended, going_on, with_the_reply
 from easy_fnc.planners.guided.looking import back_to_the_lists, look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
@@ -56,7 +56,9 @@ class GuidedPlanner:
         if turn.intent.amendment:
             is_tried = situation.rejected or not all(run.is_doubted for run in sheet.attempts)
             return (None if is_tried else amended(sheet)) or told_by_code(sheet)
-        if is_first_try and (draft := look(sheet) or (look(sheet) if choose_again(sheet) else None)):
+        if is_first_try and (
+            draft := with_the_reply(sheet) or look(sheet) or (look(sheet) if choose_again(sheet) else None)
+        ):
             return draft
         if turn.intent.changes and not is_made:
             if draft := narrowed(sheet) or key_for(sheet, sheet.refused):
