@@ -52,6 +52,9 @@ depots:
 duties:
   about: "Three more, laid out likewise: a pharmacy in dataclasses, a race office, and the client of a certificate service"
   tuned_on: true
+charges:
+  about: "Three more, laid out likewise: a ferry in SQLite, the async back end of a fund, and an aquarium behind a service object"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true
