@@ -22,6 +22,7 @@ from easy_fnc.planners.guided import (
     new_ids,
     ranking,
     refusals,
+    steps,
     writing,
 )
 
@@ -36,6 +37,8 @@ MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
     "Choose: a reply goes on with the change": (following._reply, lambda *_: None),
     "Write: a reply's figure, put in place by code": (following.with_the_reply, lambda *_: None),
+    "Choose: the change that is named for the aim's noun": (steps._by_its_noun, lambda *_: None),
+    "Write: the setter for a value that a change cannot take": (new_ids.setters_for, lambda *_: []),
     "Choose: the last change with another value": (following._amendment, lambda *_: None),
     "Look: the lists that a change works on": (looking._feeders, lambda *_: []),
     "Look: a variable for a named row": (looking._named_rows, lambda *_: None),

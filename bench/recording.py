@@ -29,6 +29,7 @@ _RECORDED = [
     "stations",
     "depots",
     "duties",
+    "charges",
     "household",
     "shapes",
     "reported",

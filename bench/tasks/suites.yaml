@@ -54,6 +54,9 @@ duties:
   tuned_on: true
 charges:
   about: "Three more, laid out likewise: a ferry in SQLite, the async back end of a fund, and an aquarium behind a service object"
+  tuned_on: true
+concerns:
+  about: "Three more, laid out likewise: a workshop in named tuples, the API of a tutoring agency, and a farm in one mapping"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

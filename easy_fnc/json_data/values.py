@@ -9,6 +9,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from contextlib import suppress
+from decimal import Decimal
 from enum import Enum
 from functools import cache
 from typing import Any
@@ -30,10 +31,16 @@ def jsonable(value: Any) -> Any:
     return value if value is None or type(value) in (str, bool) else _Converter().convert(value, False)
 
 
+def with_figures(value: Any) -> Any:
+    """The same, but a Decimal is a number and not its exact text. For judging amounts, never for passing them on."""
+    return _Converter(keeps_decimals=False).convert(value, False)
+
+
 class _Converter:
     """Objects that refer to each other are written out again only so often, which keeps the cost linear."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_decimals: bool = True) -> None:
+        self._keeps_decimals = keeps_decimals
         self._parents: set[int] = set()
         self._seen: dict[int, Any] = {}  # holding each object keeps its id its own
         self._repeats = _REPEATS
@@ -49,6 +56,8 @@ class _Converter:
         if isinstance(value, int):
             bits = value.bit_length()
             return value if bits < LONGEST_INTEGER_BITS else f"<an integer of {bits:,} bits>"
+        if isinstance(value, Decimal) and value.is_finite() and not self._keeps_decimals:
+            return self.convert(int(number) if (number := float(value)).is_integer() else number, is_repeat)
         if isinstance(value, float):
             return value if math.isfinite(value) else str(value)
         if isinstance(value, bytes | bytearray):

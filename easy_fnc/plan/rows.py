@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text, with_figures
 from easy_fnc.plan.calls import Step
 from easy_fnc.toolbox.names import is_identifier, is_locator, may_be_a_key, split_name
 
@@ -67,7 +67,7 @@ class Rows:
     def __init__(self, results: Iterable[Any]) -> None:
         """A result may come as its step, whose name tells apart two tables that share ids."""
         sourced = ((each.found, each.name) if isinstance(each, Step) else (each, "") for each in results)
-        self.all = [row for result, source in sourced for row in _rows(jsonable(result), source)]
+        self.all = [row for result, source in sourced for row in _rows(with_figures(result), source)]
         self._by_id, self._by_name = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
         for row in self.all:
             self._by_id[(row.id or "").casefold()].append(row)

@@ -83,12 +83,12 @@ class Existing:
         return bool(fields) and any(tool.effects and {*tool.required} == {row.key, *fields} for tool in self._toolbox)
 
     def _leaps(self, row: Row, values: list[Traced]) -> Iterator[str]:
-        """A figure far below the old one was most likely meant to be added; one far above all, for another field."""
+        """A figure far below the old one was most likely meant as a step; one far above all, for another field."""
         for value in (value for value in values if value.kind == "number" and not value.is_part):
-            old, new = row.set_by(value.parameter), value.value
+            old, new = row.set_by(value.parameter), float(value.value) if isinstance(value.value, str) else value.value
             if old not in row.figures or not isinstance(new, int | float):
                 continue
-            if 0 < new * _LEAP < old:
+            if new and new * _LEAP < old > 0:
                 yield self._say("doubt_leap", noun_of(value.parameter), plain(old), plain(new))
             elif old * _LEAP < new and 0 < self._largest(row.source, value.parameter) * _LEAP < new:
                 yield self._say("doubt_surge", noun_of(value.parameter), plain(old), plain(new))

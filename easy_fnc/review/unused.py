@@ -64,10 +64,15 @@ class Unused:
 
     def words(self) -> list[str]:
         addresses = [address for address in ADDRESS.findall(self._request) if not self._used.holds(address)]
-        figures = [figure.words for figure in figures_in(self._request) if not self._is_used(figure)]
+        figures = [self._as_typed(figure) for figure in figures_in(self._request) if not self._is_used(figure)]
         spelt = number_words(self._request).items()
         figures += [word for word, number in spelt if number > 1 and not self._has_number(word, number)]
         return list(dict.fromkeys([*addresses, *figures, *self._names()]))
+
+    def _as_typed(self, figure: Figure) -> str:
+        """The hour and the minutes of a time are one thing to the user."""
+        times = re.finditer(r"\d\d?:\d\d", self._request)
+        return next((time[0] for time in times if time.start() <= figure.start < time.end()), figure.words)
 
     def _has_number(self, word: str, number: int) -> bool:
         is_of_a_day = any(word in words(day.words) for day in days_in(self._request, self._origins.said.today))

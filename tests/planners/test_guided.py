@@ -274,3 +274,23 @@ def test_a_row_is_named_apart_by_any_name_that_it_has():
 def test_no_value_is_looked_up_by_a_guess_at_a_choice():
     turn = ask("tickets-ask")
     assert turn.asked and "on_call" not in [step.name for step in turn.steps]
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("aquarium-statement", "file water test"), ("allotments-relative", "take payment")]
+)
+def test_a_guess_gives_way_to_the_change_that_is_named_for_its_aim_and_the_user_is_asked(name, first):
+    turn = ask(name)
+    assert turn.asked and f'You may have meant "{first}"' in turn.answer
+
+
+def test_a_value_that_a_new_row_cannot_take_is_set_on_it_afterwards():
+    assert ask("ferry-feeds").changes[-1].params == {"booking_id": 658, "vehicle": "car"}
+
+
+def test_what_a_nested_argument_needs_is_asked_for():
+    assert ask("domains-transfer").answer == "What host and what value should I use?"
+
+
+def test_a_time_that_nothing_uses_is_told_whole():
+    assert "You said 12:40, and nothing uses that." in ask("ferry-negation").doubts

@@ -1,5 +1,7 @@
 """Changes that would copy a row, or overwrite what it holds."""
 
+from decimal import Decimal
+
 import pytest
 from nursery import Stubborn
 
@@ -168,3 +170,21 @@ def test_a_step_from_the_rows_own_value_is_confirmed_and_not_called_made_up(requ
     model = Stubborn(["found = loans()", f"{change.__name__}(1, {value!r})"], [change.__name__], "")
     said = " ".join(Agent([loans, change], model, approve=lambda call: False).ask(request_).doubts)
     assert said.startswith(doubt) and bool(said) == bool(doubt)
+
+
+@pytest.mark.parametrize(
+    ("request_", "fee", "doubt"),
+    [
+        ("take 200 off swallow", "950", ""),
+        ("take 200 off swallow", "-200", "This takes the fee from 1150 down to -200."),
+        ("add 20 to swallow", "20", "This takes the fee from 1150 down to 20."),
+    ],
+)
+def test_a_decimal_is_a_figure_like_any_other(request_, fee, doubt):
+    def fees() -> list[dict]:
+        return [{"id": 1, "title": "Swallow", "fee": Decimal("1150.00")}]
+
+    def set_fee(loan_id: int, fee: Decimal) -> None: ...
+
+    model = Stubborn(["found = fees()", f"set_fee(1, {fee})"], ["set_fee"], "")
+    assert " ".join(Agent([fees, set_fee], model, approve=lambda call: False).ask(request_).doubts) == doubt

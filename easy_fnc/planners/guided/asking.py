@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from easy_fnc.errors import ParseError
-from easy_fnc.json_data.schemas import kinds
+from easy_fnc.json_data.schemas import kinds, without_null
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call
 from easy_fnc.plan.entries import calls_in, written_out
@@ -25,9 +25,15 @@ def asking(sheet: Sheet, draft: Draft) -> Draft:
         traced = sheet.origins.trace(tool, written_out(call))
         traced = [t for t in traced if tool.effects or t.kind in ("identifier", "address")]
         made_up = [t for t in traced if t.origin == "nowhere" and not (t.is_part or t.instead)]
-        if missing := [t.noun for t in made_up if t.parameter in tool.required]:
+        if missing := [t.noun for t in made_up if t.parameter in _required(tool)]:
             return _question(sheet, call, missing)
     return draft
+
+
+def _required(tool: Tool) -> list[str]:
+    """With what a nested argument cannot do without."""
+    inner = (without_null(tool.properties.get(name, {})).get("required", ()) for name in tool.required)
+    return [*tool.required, *(name for names in inner for name in names)]
 
 
 def for_what_is_left_out(sheet: Sheet, draft: Draft) -> Draft | None:

@@ -91,7 +91,7 @@ def _named_instead(sheet: Sheet, changes: list[Choice]) -> str:
         return ""
     asked -= {word for tool in sheet.readers for word in stems(tool.name)}  # delete_wine fits all talk of wine
     others = (tool for tool in sheet.effects if not creates(tool.name))
-    return next((tool.name for tool in others if set() < set(stems(tool.name)[1:]) <= asked), "")
+    return next((tool.name for tool in others if set() < set(stems(tool.name)[1:] or stems(tool.name)) <= asked), "")
 
 
 def _refusal(step: Choice, intent: Intent) -> Intent:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from easy_fnc.json_data.values import to_json
@@ -22,8 +22,9 @@ _WORDS_OF_PROSE = 4
 class Ending:
     """A further change belongs only if it deals with a word of the request that the ones before it did not."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.tools = sheet, function_names(sheet.toolbox)
+    def __init__(self, sheet: Sheet, setters: Sequence[str] = ()) -> None:
+        """`setters` are for a value of the request that another change could not take."""
+        self.sheet, self.tools, self._setters = sheet, function_names(sheet.toolbox), setters
         self._checked, self._is_past = 0, False
         self.unfounded: set[str] = set()  # the changes that were kept all the same
 
@@ -69,7 +70,7 @@ class Ending:
         reads = intent.reads if intent and self.sheet.situation.is_blind else []
         asked = telling_stems(self.sheet.request)
         further = [name for name in reads[1:] if asked & set(stems(in_words(name)))]
-        return [*intent.changes[:1], *reads[:1], *further] if intent else []
+        return [*intent.changes[:1], *reads[:1], *further, *self._setters] if intent else []
 
     def _kept(self, program: str) -> tuple[str, bool, set[str]]:
         """The part that belongs, whether something after it does not, and the request's words that are left."""

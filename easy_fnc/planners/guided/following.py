@@ -14,20 +14,30 @@ from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import Figure, figures_in, numbers_in
-from easy_fnc.readings.text import ADDRESS, telling_words, words
+from easy_fnc.readings.text import ADDRESS, stems, telling_stems, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Traced
 from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.formats import tool_text
 
 _FEW_WORDS, _SOME_WORDS = 4, 7
 _POSSIBLE, _CLEAR = 0.15, 0.7
 
 
 def going_on(sheet: Sheet, chosen: Intent) -> Intent:
-    if chosen.changes or "?" in sheet.turn.request:
+    if "?" in sheet.turn.request:
         return chosen
+    if chosen.changes:
+        return (_amendment(sheet, chosen) if _is_out_of_the_blue(sheet, chosen) else None) or chosen
     return _reply(sheet, chosen) or _amendment(sheet, chosen) or chosen
+
+
+def _is_out_of_the_blue(sheet: Sheet, chosen: Intent) -> bool:
+    """Whether neither the last change nor a word of the request has to do with the changes that were chosen."""
+    about = {word for name in chosen.changes for word in stems(tool_text(sheet.toolbox[name]))}
+    is_again = any(step.name in chosen.changes for step in sheet.last_changes)
+    return not is_again and about.isdisjoint(telling_stems(sheet.request))
 
 
 def _reply(sheet: Sheet, chosen: Intent) -> Intent | None:
@@ -80,7 +90,7 @@ def with_the_reply(sheet: Sheet) -> Draft | None:
 
 
 def _in_place_of(sheet: Sheet, last: Step, parameter: str, old: Any) -> Iterator[Any]:
-    """The request's values of its kind: other rows of its table, other choices, or other figures."""
+    """The request's values of its kind: other rows of its table, choices, texts of its column, or figures."""
     request, rows = sheet.turn.request, sheet.origins.found.rows
     if own := rows.meant_by(parameter, old)[:1]:
         field = next((key for key, value in own[0].fields.items() if value == old), None)
@@ -89,5 +99,8 @@ def _in_place_of(sheet: Sheet, last: Step, parameter: str, old: Any) -> Iterator
         yield from (row.fields[field] for row in table if field and said.intersection(words(row.name)))
     elif allowed := choices(sheet.toolbox[last.name].properties.get(parameter, {})):
         yield from (each for each in allowed if Text([request]).holds(str(each)))
+    elif isinstance(old, str) and any(parameter in row.fields for row in rows.touched_by(last.params)):
+        column = (row.fields.get(parameter) for row in rows.all)
+        yield from (each for each in column if isinstance(each, str) and Text([request]).holds(each))
     elif type(old) in (int, float) and not rows.is_key(parameter):
         yield from (int(each) if float(each).is_integer() else each for each in numbers_in(request))

@@ -130,7 +130,10 @@ def _feeders(sheet: Sheet, taker: Tool) -> list[Tool]:
     readers, lists = ([tool for tool in tools if tool is not taker] for tools in (sheet.sure_readers, sheet.lists))
     if not (taker.effects and taker.required):
         keys = [name for name in taker.required if is_identifier(name) or is_a_serial(name)]
-        giving = [tool for tool in lists if {*keys} - {"id"} & {*fields(item_schema(tool.returns) or {})}]
+        columns = {tool: [*fields(item_schema(tool.returns) or {})] for tool in lists}
+        giving = [
+            t for t in lists if {*keys} - {"id"} & {*columns[t]} or {*taker.required} & {*columns[t][:1]} - {"id"}
+        ]
         return _listing([*map(noun_of, keys)], lists) or giving
     found = _listing(_ids_of(taker), lists)
     plain = [name for name in taker.required if not (is_identifier(name) or is_prose(name))]

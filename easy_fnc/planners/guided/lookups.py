@@ -5,7 +5,7 @@ from itertools import count
 from keyword import iskeyword
 from typing import Any
 
-from easy_fnc.json_data.schemas import fields, item_schema
+from easy_fnc.json_data.schemas import fields
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.rows import key_column
@@ -84,17 +84,12 @@ def supply(sheet: Sheet, noun: str, taker: Tool | None = None, depth: int = 1) -
     total = sum(chances.values())
     likely = [name for name, chance in chances.items() if chance > _LIKELY * total or not tools[1:]]
     about = set(stems(f"{noun} {' '.join(split_name(taker.name)[1:]) if taker else ''}"))
-    givers = [name for name in chances if about & set(stems(" ".join(_given_by(options[name]))))]
+    givers = [name for name in chances if about & set(stems(" ".join(fields(options[name].returns))))]
     for name in dict.fromkeys([*likely[:1], *givers[:1], *likely[1:2]]):
         tool, opening = options[name], f"{text}{name}\n{FENCE}\n"
         if draft := read_as_written(sheet, tool, opening, depth) if tool.properties else read(sheet, tool, {}):
             return draft
     return None
-
-
-def _given_by(tool: Tool) -> list[str]:
-    """A record's fields, or a plain list's key."""
-    return [*fields(tool.returns)] or [*fields(item_schema(tool.returns) or {})][: not tool.required]
 
 
 def read_as_written(sheet: Sheet, tool: Tool, opening: str = "", depth: int = 0) -> Draft | None:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from easy_fnc.json_data.schemas import Schema, kinds
-from easy_fnc.json_data.values import jsonable, to_json
+from easy_fnc.json_data.values import jsonable, to_json, with_figures
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
@@ -22,7 +22,7 @@ from easy_fnc.readings.text import fold, stem, stems
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.names import in_words, is_identifier, is_message, split_name
+from easy_fnc.toolbox.names import in_words, is_identifier, is_message, noun_of, split_name
 
 _MOST_MENDS = 3
 _ENDS = [",", ")", ":", "\n"]
@@ -123,7 +123,7 @@ class _View:
         own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.known = {*own, *sheet.values, *_KNOWN}
-        self.found = {name: jsonable(v) for run in sheet.looks for name, v in run.outputs.items() if name not in own}
+        self.found = {n: with_figures(v) for run in sheet.looks for n, v in run.outputs.items() if n not in own}
         self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
         self.columns = {name: list(self.found[name]) for name in self.records}
         self.assigned = {ast.unparse(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
@@ -295,7 +295,7 @@ class _View:
         elif is_field and (holders := self._holders(value, str(key.value))):
             yield _at(value, [f"{name}[{to_json(key.value)}]" for name in holders])
         elif key.value not in self.columns.get(holder, [key.value]):
-            yield _at(key, [to_json(column) for column in self.columns[holder]])
+            yield _at(key, [to_json(column) for column in self._meant(str(key.value), self.columns[holder])])
         elif is_field and holder in self.lists and len(self._table(value)) == 1:
             yield _after(value, ["[0]"])
         elif is_field and (kind := self._kinds(value)) == {"array"}:
@@ -309,6 +309,12 @@ class _View:
             told = re.findall(rf"(?i)\b{re.escape(str(key.value))}[ :=]+{_FIGURE}", str(self.found.get(holder)))
             ends = _COMPARISONS if value in self.compared else _ENDS  # without its comparison, a test always holds
             yield _at(value, told) if len(told) == 1 else _after(value, ends)
+
+    def _meant(self, field: str, columns: list[str]) -> list[str]:
+        """For a column that the rows lack. It seeks a berth's `id` as `berth_id`, as other tables call it."""
+        rows = (row for row in self.sheet.origins.found.rows.all if row.key == "id" and {*row.fields} <= {*columns})
+        is_their_id = is_identifier(field) and any(stem(noun_of(field)) in stems(row.source) for row in rows)
+        return ["id"] if is_their_id else columns
 
     def _holders(self, value: ast.expr, field: str) -> list[str]:
         """Where it seeks a field of a row in what it has read about that row: the names that may stand for the row."""

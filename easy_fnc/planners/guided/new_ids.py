@@ -1,12 +1,15 @@
 """The id of a thing that a program makes, and then goes on to use."""
 
+import ast
 import re
 
 from easy_fnc.json_data.schemas import fields, kinds
 from easy_fnc.json_data.values import to_json
 from easy_fnc.parsing.idioms import function_names
+from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.readings.text import is_among, telling_words, words
+from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
+from easy_fnc.review.evidence import Text
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.names import is_identifier, noun_of
@@ -22,7 +25,7 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
         name, rest = made[1] or "new", "\n".join(lines[at + 1 :])
         named = [*lines[:at], line if made[1] else f"{name} = {line}"]
         # To get at the result, it would make the thing twice.
-        if again := re.search(rf"(\w+)={re.escape(line[made.start(2) :])}(\[?)", rest):
+        if again := re.search(rf"(\w+)={re.escape(line[made.start(2) :].partition('  # ')[0])}(\[?)", rest):
             path = again[2] or f"[{to_json(again[1])}]" * ("object" in kinds(maker.returns))
             return "\n".join([*named, rest.replace(again[0], f"{again[1]}={name}{path}")])
         if any(map(is_identifier, maker.required)) and not creates(maker.name):
@@ -37,6 +40,19 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
     return program
 
 
+def setters_for(sheet: Sheet, program: str) -> list[str]:
+    """Where it gives a chosen change one more thing of the request than that takes: the change that sets just this."""
+    tools, found = function_names(sheet.toolbox), []
+    for call in (node for node in ast.walk(parsed(program) or ast.Module([], [])) if isinstance(node, ast.Call)):
+        if not (maker := tools.get(ast.unparse(call.func))) or maker.name not in sheet.intent.changes:
+            continue
+        for extra in (each for each in call.keywords if each.arg not in maker.properties):
+            setters = [tool.name for tool in sheet.effects if tool.required[1:] == [extra.arg]]
+            is_said = isinstance(extra.value, ast.Constant) and Text([sheet.request]).holds(str(extra.value.value))
+            found += setters if is_said and len(setters) == 1 else []
+    return found
+
+
 def _tells_of(maker: Tool, key: str) -> bool:
     """Whether it makes things with this key: as add_dog does for dog_id, or as it says of itself."""
     return noun_of(key) in maker.name.lower() or (creates(maker.name) and key in words(maker.description))
@@ -44,14 +60,15 @@ def _tells_of(maker: Tool, key: str) -> bool:
 
 def _fills(sheet: Sheet, maker: Tool, key: str) -> bool:
     """Whether it takes nothing but columns of the table with this key, and so can only add a row to it."""
-    rows = (row for row in sheet.origins.found.rows.all if row.key == key)
+    rows = sheet.origins.found.rows.all
+    rows = [row for row in rows if row.key == key or (row.key == "id" and stem(noun_of(key)) in stems(row.source))]
     return any({*maker.required} <= row.fields.keys() for row in rows) and bool(maker.required[1:])
 
 
 def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
     """Whether the request speaks of that id or its row, in words that are not about the new thing."""
     held = set(words(to_json([value, *(row.name for row in sheet.origins.found.rows.meant_by(parameter, value))])))
-    others = set(telling_words(sheet.request)) - set(words(making))
+    others = (word for word in telling_words(sheet.request) if not is_among(word, words(making)))
     return sheet.origins.said.holds(value) or any(is_among(word, held) for word in others)
 
 

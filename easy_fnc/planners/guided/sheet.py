@@ -10,7 +10,7 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import fields, kinds
-from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
+from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, with_figures
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter, Run, Step
 from easy_fnc.plan.check import check_plan
@@ -118,7 +118,7 @@ class Sheet:
     @cached_property
     def tables(self) -> dict[str, list[dict[str, Any]]]:
         """Those that this turn has found, by the code that stands for each."""
-        found = {name: jsonable(value) for run in self.looks for name, value in run.outputs.items()}
+        found = {name: with_figures(value) for run in self.looks for name, value in run.outputs.items()}
         inner = {f"{name}[{to_json(key)}]": v[key] for name, v in found.items() if (key := wrapped_table(v))}
         return {code: value for code, value in (found | inner).items() if is_table(value)}
 

@@ -74,6 +74,7 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
         least = POSSIBLE if _is_loose(step.aim) and acting > SURE and not steps else least  # the user is asked
         if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
             step.tool = None
+        step = _by_its_noun(sheet, step) or step
         if is_pressed and not (step.tool or reads(step.aim)):
             break
         is_astray = is_pressed or (len(steps) > 1 and not has_change)
@@ -88,6 +89,16 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return steps
+
+
+def _by_its_noun(sheet: Sheet, guess: Choice) -> Choice | None:
+    """For a guess that has no word of the aim: the one change whose name has one. The user is asked between them."""
+    if not (guess.tool and guess.tool.effects) or guess.is_apt or guess.chance > SURE:
+        return None
+    aimed = telling_stems(guess.aim) - {word for tool in sheet.readers for word in stems(tool.name)}
+    named = [tool for tool in sheet.effects if aimed & set(stems(tool.name))]
+    is_clear = len(named) == 1 and aimed.isdisjoint(stems(tool_text(guess.tool)))
+    return Choice(guess.aim, named[0], guess.chance, rival=guess.tool.name) if is_clear else None
 
 
 def _is_loose(aim: str) -> bool:

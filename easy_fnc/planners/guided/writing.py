@@ -12,7 +12,7 @@ from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.groups import as_a_group
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
 from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
-from easy_fnc.planners.guided.new_ids import with_the_new_id
+from easy_fnc.planners.guided.new_ids import setters_for, with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
 from easy_fnc.planners.guided.ranking import by_either_end, by_rank
@@ -32,10 +32,12 @@ class Writer:
     def __init__(self, sheet: Sheet, oracle: Oracle) -> None:
         self.sheet, self.oracle, self.intent, self.opening = sheet, oracle, sheet.intent, sheet.opening
         self._branches: list[Branch] = []
+        self._setters: list[str] = []
 
     def program(self) -> Draft:
         names = [identifier(name) for name in self.intent.possible or self.intent.reads]
         program = self._written(self._as_taught() or self._start(names))
+        names = [identifier(name) for name in self.intent.possible] or names
         for name in names:
             if f"{name}(" not in program and not self._waits(program) and Ending(self.sheet).is_short(program):
                 program = self._written(f"{program}\n{name}")
@@ -100,8 +102,10 @@ class Writer:
 
     def _written(self, start: str, is_value: bool = False) -> str:
         def go_on(start: str) -> str:
-            program = self._continued(start, ending := Ending(self.sheet), is_value)
+            program = self._continued(start, ending := Ending(self.sheet, self._setters), is_value)
             self.intent.guesses |= dict.fromkeys(ending.unfounded, "")
+            self._setters += [] if self.sheet.situation.is_blind else setters_for(self.sheet, program)
+            self.intent.possible = list(dict.fromkeys([*self.intent.possible, *self._setters]))
             return program
 
         return mended(self.sheet, self.oracle, self.opening, start, go_on)
