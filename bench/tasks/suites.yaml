@@ -57,7 +57,7 @@ charges:
   tuned_on: true
 concerns:
   about: "Three more, laid out likewise: a workshop in named tuples, the API of a tutoring agency, and a farm in one mapping"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -39,6 +39,7 @@ _LOGGING = re.compile(  # a `work_log` that is saved or added to is the applicat
     r"(debug|info|warn(ing)?|error|exception|critical|log|trace|success|bind|getLogger|write|flush)"
 )
 _ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
+_ACKNOWLEDGING_FIELD = re.compile(r"\{'(ok|success|status\w*|code)': (True|20\d|'(?i:ok|success)')\}")
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 4
 _LONGEST_SQL = 2000
@@ -52,7 +53,7 @@ class Reading:
     is_stub: bool = False
     uses_arguments: bool = False  # what it returns is worked out from them, and is more than a message
     returns_nothing: bool = False
-    acknowledges: bool = False  # whatever it is given, it returns a text such as "sent"
+    acknowledges: bool = False  # whatever it is given, it returns something such as "sent"
 
 
 def read_source_of(function: Any, followed: frozenset[Any] = frozenset()) -> Reading:
@@ -81,6 +82,7 @@ class _Reader:
         self.assigned = self.objects.assigned
         self.is_declared_mute = bool(node.returns) and ast.unparse(node.returns or node).strip("'") == "None"
         self.reading = Reading(is_plain=True)
+        self.helped: dict[ast.AST, Reading] = {}  # for each call of a helper
 
     def read(self) -> Reading:
         reading, called = self.reading, {node.func for node in self.nodes if isinstance(node, ast.Call)}
@@ -101,7 +103,7 @@ class _Reader:
         reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)
         reading.is_plain &= not reading.is_stub
         reading.returns_nothing = not results and (self.is_declared_mute or not reading.is_stub)
-        reading.acknowledges = bool(self.parameters and results) and all(map(_is_acknowledgement, results))
+        reading.acknowledges = bool(self.parameters and results) and all(map(self._acknowledges, results))
         reading.uses_arguments = any(map(self._is_worked_out, results))
         return reading
 
@@ -118,8 +120,13 @@ class _Reader:
             value = node.value if isinstance(node, ast.Constant) else self._resolve(node)
         return value[:_LONGEST_SQL] if type(value) is str else ""
 
+    def _acknowledges(self, value: ast.expr) -> bool:
+        return self.helped[value].acknowledges if value in self.helped else _is_acknowledgement(value)
+
     def _is_worked_out(self, value: ast.expr) -> bool:
         """A stand-in for a real effect only echoes its arguments."""
+        if value in self.helped:
+            return self.helped[value].uses_arguments
         if isinstance(value, ast.Constant | ast.JoinedStr | ast.Dict):
             return False
         if isinstance(value, ast.BinOp) and any(
@@ -148,8 +155,10 @@ class _Reader:
     def _change_in_place(self, node: ast.AST) -> None:
         """With no call or assignment to show it: `tags += [tag]`, or `rows.append` handed on."""
         match node:
-            case ast.AugAssign(ast.Name() as holder, _, ast.List() | ast.Dict() | ast.Set() | ast.ListComp()):
+            case ast.AugAssign(holder, _, ast.List() | ast.Dict() | ast.Set() | ast.ListComp()):
                 is_changed = self.objects.is_shared(holder)
+            case ast.AugAssign(holder, ast.BitOr(), other):
+                is_changed = self.objects.is_shared(holder) and not isinstance(other, ast.Constant)
             case ast.Attribute(holder, method):
                 is_changed = bool(_MUTATING.fullmatch(method)) and type(self._resolve(holder)) in (list, dict, set)
             case _:
@@ -186,7 +195,7 @@ class _Reader:
         if _LOGGING.fullmatch(written) or (isinstance(call.func, ast.Attribute) and self._is_a_cache(call.func.value)):
             return
         if _is_own(target):
-            self._follow(target, name, texts)
+            self.helped[call] = self._follow(target, name, texts)
         elif name == "open" and any(re.fullmatch(r"[rbt]*[wax+][bt+]*", str(text)) for text in texts):
             self._found("opens a file for writing")
         elif _SYSTEM.fullmatch(written) or _SYSTEM.fullmatch(full_name):
@@ -215,15 +224,16 @@ class _Reader:
         calls = (n for n in self.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "execute")
         return any(call.args and not _QUERY.match(self._text(call.args[0])) for call in calls)
 
-    def _follow(self, helper: Any, name: str, texts: list[Any]) -> None:
+    def _follow(self, helper: Any, name: str, texts: list[Any]) -> Reading:
         if verb := _http_write(texts):
             self._found(f"sends {verb}", is_faint=verb == "POST")
         if helper.__code__ in self.followed:
-            return
+            return Reading(uses_arguments=True)
         inner = read_source_of(helper, self.followed) if len(self.followed) < _DEEPEST else Reading()
         self.reading.is_plain &= inner.is_plain
         if inner.change:
             self._found(f"calls {name}, which {inner.change}", inner.is_faint)
+        return inner
 
     def _resolve(self, node: ast.expr) -> Any:
         """What a dotted name stands for. No property or other code of the user's runs to find out."""
@@ -252,6 +262,9 @@ def _as_given(value: ast.expr | None) -> set[str]:
 
 
 def _is_acknowledgement(value: ast.expr) -> bool:
+    """Such as "sent", {"ok": True} or {"status": 200}."""
+    if isinstance(value, ast.Dict):
+        return bool(_ACKNOWLEDGING_FIELD.fullmatch(ast.unparse(value)))
     first = value.values[0] if isinstance(value, ast.JoinedStr) and value.values else value
     is_text = isinstance(first, ast.Constant) and isinstance(first.value, str)
     return is_text and bool(_ACKNOWLEDGED.match(ast.literal_eval(first)))

@@ -18,6 +18,9 @@ def stash(key, value):
     BY[key] = value
 """
 CHANGES = [
+    "found = [e for e in ROWS if e['id'] == i]\nfound[0] |= n",
+    "r = BY[i]\nr |= n",
+    "found = [e['tags'] for e in ROWS]\nfound[0] += [n]",
     "r = {e['id']: e for e in ROWS}[i]\nr['n'] = n",
     "r = ROWS[i] if i else OTHER[0]\nr['n'] = n",
     "r = (ROWS + OTHER)[i]\nr['n'] = n",
@@ -67,6 +70,8 @@ CHANGES = [
     "return list(map(stash, i, n))",
 ]
 READS = [
+    "flags = BY[i]['flags']\nflags |= 4",
+    "r = dict(BY[i])\nr |= n",
     "rows = list(ROWS)\nrows.sort(key=len)\nreturn rows[:i]",
     "g = defaultdict(list)\nfor r in ROWS:\n    g[r['id']].append(r)\nreturn g[i]",
     "g = {}\nfor r in ROWS:\n    g.setdefault(r['id'], []).append(r)\nreturn g[i]",
@@ -126,3 +131,19 @@ def test_work_on_its_own_objects_only_reads(body):
 @pytest.mark.parametrize(("returns", "effects"), [(" -> None", True), (" -> str", False), ("", False)])
 def test_a_stub_that_is_declared_to_return_nothing_is_called_for_what_it_does(returns, effects):
     assert tool_of("...", returns).effects == effects
+
+
+@pytest.mark.parametrize(
+    ("name", "gives", "effects"),
+    [
+        ("family", "{'status': 200}", True),
+        ("family", "{'ok': True}", True),
+        ("email_family", "{'queued': key}", True),
+        ("family", "{'status': BY[key]}", False),
+        ("order_value", "key * 2", False),
+    ],
+)
+def test_what_a_helper_returns_counts_as_if_the_function_had(name, gives, effects):
+    source = f"BY = {{}}\ndef _call(key):\n    return {gives}\ndef {name}(key):\n    return _call(key)\n"
+    Path("app.py").write_text(source, encoding="utf-8")
+    assert Toolbox.from_file("app.py")[name].effects == effects
