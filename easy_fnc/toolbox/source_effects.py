@@ -94,10 +94,10 @@ class _Reader:
             elif isinstance(node, ast.Name | ast.Attribute) and _is_own(helper := self._resolve(node)):
                 if node not in called:  # it is handed on, to map or to a thread
                     self._follow(helper, ast.unparse(node), [])
-            elif isinstance(node, ast.AugAssign | ast.Attribute):
-                self._change_in_place(node)
             elif statement := _SQL.match(self._text(node)):
                 self._found(f"holds the SQL {statement[2].split()[0].upper()}")
+            else:
+                self._change_in_place(node)
         given = [node.value for node in self.nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
         results = [value for value in given if value and ast.unparse(value) != "None"]
         reading.is_stub = all(isinstance(s, ast.Pass | ast.Raise) or ast.unparse(s) == "..." for s in self.body)

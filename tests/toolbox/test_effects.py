@@ -128,3 +128,8 @@ def test_a_decorator_without_wraps_hides_nothing():
     with pytest.warns(UserWarning, match="lost is not offered"):
         box = box_of(f"{top}@_timed\ndef price(item: str):\n    return 1\n@(lambda f: 3)\ndef lost(): ...\n")
     assert (box.names, box["price"].required, box["price"].invoke({"item": "a"})) == (["price"], ["item"], 2)
+
+
+def test_sql_that_a_class_holds_is_found():
+    source = "db = None\nclass Sql:\n    TIDY = 'DELETE FROM t'\ndef tidy(x: str):\n    return db.run(Sql.TIDY, x)\n"
+    assert box_of(source)["tidy"].verdict.reason == "its source holds the SQL DELETE"
