@@ -10,8 +10,15 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from easy_fnc import Toolbox
+
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
+
+
+def box_of(source):
+    Path("app.py").write_text(source, encoding="utf-8")
+    return Toolbox.from_file("app.py")
 
 
 def free_port():

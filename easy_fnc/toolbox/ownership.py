@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-PURE_MODULES = frozenset({
+_PURE_MODULES = frozenset({
     "math", "statistics", "random", "re", "json", "datetime", "decimal", "fractions", "itertools", "functools",
     "operator", "collections", "string", "textwrap", "copy", "dataclasses", "calendar", "zoneinfo", "hashlib", "base64",
     "uuid", "difflib", "typing", "enum", "unicodedata",
@@ -23,6 +23,11 @@ Keys = tuple[ast.expr, ...]
 def package_of(target: Any) -> str:
     is_code = inspect.isroutine(target) or inspect.isclass(target)
     return str(getattr(target, "__module__", "")).partition(".")[0] if is_code else ""
+
+
+def is_pure(target: Any) -> bool:
+    """Whether it is from a module that only works out values."""
+    return package_of(target) in _PURE_MODULES
 
 
 class Ownership:
@@ -72,8 +77,7 @@ class Ownership:
         return any(isinstance(each, ast.Call) and self._constructs(each) for each in made)
 
     def _constructs(self, call: ast.Call) -> bool:
-        is_pure = package_of(self._resolve(call.func)) in PURE_MODULES | {"builtins"}
-        return ast.unparse(call.func).rpartition(".")[2][:1].isupper() and not is_pure
+        return ast.unparse(call.func).rpartition(".")[2][:1].isupper() and not _is_standard(self._resolve(call.func))
 
     def _shared(self, node: ast.expr, keys: Keys) -> bool:
         """Whether what these keys lead to in it is shared. A fresh list is its own, but the items may not be."""
@@ -124,7 +128,7 @@ class Ownership:
             return self._in_a_copy(given, keys[:1] + keys[2:] if keys[1:] else ())
         if self._constructs(call):  # a new object has its own fields, but who knows what they hold
             return bool(keys[1:]) or self._in_a_copy(given, keys) or self._shared(_by_keyword(call), keys)
-        if package_of(target) in PURE_MODULES | {"builtins"}:
+        if _is_standard(target):
             if keys and ast.unparse(call).startswith(("dict(zip(", "dict(((")):  # of pairs
                 keys = (_ANY, ast.Constant(1), *keys[1:])
             named = [_by_keyword(call)] * (name in ("dict", "replace"))
@@ -137,6 +141,10 @@ class Ownership:
         if name in _COPYING or name == "items":
             return self._in_a_copy([owner], keys if name != "items" else keys[1:])
         return (name == "find" or name not in dir(str)) and self._shared(owner, (_ANY, _ANY, *keys))
+
+
+def _is_standard(target: Any) -> bool:
+    return is_pure(target) or package_of(target) == "builtins"
 
 
 def _scoped_by(node: ast.AST) -> list[ast.Name]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from easy_fnc.toolbox.ownership import PURE_MODULES, Ownership, package_of
+from easy_fnc.toolbox.ownership import Ownership, is_pure, package_of
 
 _MUTATING = re.compile(
     r"(append|extend)(left)?|insert|remove|pop(item|left)?|clear|(\w+ence_|intersection_)?update|add|discard|setdefault|"
@@ -80,7 +80,7 @@ class _Reader:
         self.parameters = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
         self.objects = Ownership(self.nodes, self.parameters, self._resolve)
         self.assigned = self.objects.assigned
-        self.is_declared_mute = bool(node.returns) and ast.unparse(node.returns or node).strip("'") == "None"
+        self.is_declared_mute = node.returns is not None and ast.unparse(node.returns).strip("'") == "None"
         self.reading = Reading(is_plain=True)
         self.helped: dict[ast.AST, Reading] = {}  # for each call of a helper
 
@@ -217,7 +217,7 @@ class _Reader:
             self._found("commits whatever it is given to execute")
         elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
             self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
-        elif not (package_of(target) in PURE_MODULES or name in _READING or _is_harmless(target, name)):
+        elif not (is_pure(target) or name in _READING or _is_harmless(target, name)):
             self.reading.is_plain = False
 
     def _executes_anything(self) -> bool:

@@ -2,6 +2,7 @@ import functools
 from pathlib import Path
 
 import pytest
+from support import box_of
 
 from bench.suites import SUITES
 from easy_fnc import Toolbox, tool
@@ -73,11 +74,6 @@ def test_confirm_survives_wrappers_and_the_mark_overrides():
 )
 def test_a_description_may_begin_with_a_noun(name, description, changes):
     assert judge(name, description).effects is changes
-
-
-def box_of(source):
-    Path("app.py").write_text(source, encoding="utf-8")
-    return Toolbox.from_file("app.py")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,9 @@
 """A change is found however the source gets at the object, and work on a copy is none."""
 
 import textwrap
-from pathlib import Path
 
 import pytest
-
-from easy_fnc import Toolbox
+from support import box_of
 
 TOP = """
 import collections, copy, heapq, httpx, itertools, json, operator, random, threading
@@ -113,8 +111,7 @@ READS = [
 
 def tool_of(body, returns=""):
     source = f"{TOP}def thing(i, n){returns}:\n{textwrap.indent(body, '    ')}\n"
-    Path("app.py").write_text(source, encoding="utf-8")
-    return Toolbox.from_file("app.py")["thing"]
+    return box_of(source)["thing"]
 
 
 @pytest.mark.parametrize("body", CHANGES)
@@ -145,5 +142,4 @@ def test_a_stub_that_is_declared_to_return_nothing_is_called_for_what_it_does(re
 )
 def test_what_a_helper_returns_counts_as_if_the_function_had(name, gives, effects):
     source = f"BY = {{}}\ndef _call(key):\n    return {gives}\ndef {name}(key):\n    return _call(key)\n"
-    Path("app.py").write_text(source, encoding="utf-8")
-    assert Toolbox.from_file("app.py")[name].effects == effects
+    assert box_of(source)[name].effects == effects

@@ -56,9 +56,7 @@ class GuidedPlanner:
         if turn.intent.amendment:
             is_tried = situation.rejected or not all(run.is_doubted for run in sheet.attempts)
             return (None if is_tried else amended(sheet)) or told_by_code(sheet)
-        if is_first_try and (
-            draft := with_the_reply(sheet) or look(sheet) or (look(sheet) if choose_again(sheet) else None)
-        ):
+        if is_first_try and (draft := with_the_reply(sheet) or _looking(sheet)):
             return draft
         if turn.intent.changes and not is_made:
             if draft := narrowed(sheet) or key_for(sheet, sheet.refused):
@@ -85,6 +83,11 @@ def _follows(sheet: Sheet, chosen: Intent, taught: list[str]) -> bool:
         return chosen.kind == CANNOT
     changes = {tool.name for tool in sheet.effects if tool.name in taught}
     return changes == {*chosen.changes} and bool(changes or {*chosen.reads} & {*taught})
+
+
+def _looking(sheet: Sheet) -> Draft | None:
+    """The next read; once all is in view, any that a second choice calls for."""
+    return look(sheet) or (look(sheet) if choose_again(sheet) else None)
 
 
 def _writer(sheet: Sheet) -> Writer:
