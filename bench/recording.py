@@ -30,6 +30,7 @@ _RECORDED = [
     "depots",
     "duties",
     "charges",
+    "concerns",
     "household",
     "shapes",
     "reported",

@@ -102,7 +102,7 @@ def fn_exec(call: Any, tools: Tools, *, approve: Approve | None = None) -> Any:
     if not offered:
         raise ToolboxError(f"{name!r} is not among the tools that were offered, so it cannot run.")
     step = run_plan([Call(name, escape(fn_args(call)))], offered, approve=approve).steps[0]
-    if not step.ok:
+    if not step.ok and step.result is None:  # an error that the function returns is its result
         raise EasyFncError(f"{name} did not finish: {step.error}")
     return step.result
 

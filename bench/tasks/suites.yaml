@@ -58,6 +58,9 @@ charges:
 concerns:
   about: "Three more, laid out likewise: a workshop in named tuples, the API of a tutoring agency, and a farm in one mapping"
   tuned_on: true
+undertakings:
+  about: "Three more, laid out likewise: an agency whose tools return JSON texts, claims as plain objects, and a troop in a spreadsheet"
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -5,6 +5,7 @@ import dataclasses
 import json
 import math
 import re
+import sysconfig
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
@@ -21,8 +22,10 @@ from easy_fnc.json_data.images import image_format
 from easy_fnc.json_data.remnant import Remnant
 
 LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
+_LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 100
 _REPEATS = 20_000  # values written for objects met before; beyond it, ten for each that is new
+OPENS_JSON = re.compile(r"\s*[\[{]")
 _SEQUENCES = (list, tuple, set, frozenset, deque, MappingView)
 
 
@@ -105,12 +108,23 @@ def declared_fields(value: Any) -> Mapping[Any, Any] | None:
     if type(value).__name__ in ("Row", "Record") and hasattr(value, "keys"):  # sqlite3, asyncpg
         return {key: value[key] for key in value.keys()}  # noqa: SIM118
     # An object that cannot describe itself, a namespace or a Django model is known by its attributes.
-    is_bare = all(getattr(type(value), name) is getattr(object, name) for name in ("__repr__", "__str__"))
-    if is_bare or type(value).__name__ == "SimpleNamespace" or hasattr(type(value), "_meta"):
+    kind: Any = type(value)
+    if _is_bare(kind) or kind.__name__ == "SimpleNamespace" or hasattr(kind, "_meta"):
         slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
         held = slots | getattr(value, "__dict__", {})
         return {name: item for name, item in held.items() if not name.startswith("_")} or None
     return None
+
+
+@cache
+def _is_bare(kind: Any) -> bool:
+    """An application's own repr is a label for its programmer. A library's may well be there to hide a secret."""
+    written_in = getattr(getattr(kind.__repr__, "__code__", None), "co_filename", "<frozen")
+    return kind.__str__ is object.__str__ and (kind.__repr__ is object.__repr__ or not is_a_librarys(written_in))
+
+
+def is_a_librarys(path: str) -> bool:
+    return path.startswith((*_LIBRARIES, "<frozen"))
 
 
 @cache
@@ -142,7 +156,11 @@ def _rows(table: Any) -> list[Any]:
 
 
 def rows_of(value: Any) -> Any:
-    """A DataFrame as a list of records, and an array or its scalar in Python's own types; any other value as it is."""
+    """A DataFrame as a list of records, an array or its scalar in Python's own types, and the list or record that a
+    text spells in JSON; any other value as it is."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value) if OPENS_JSON.match(value) else value
     if isinstance(value, Remnant):
         return value if value.rows is None else value.rows
     if _is_table(value):

@@ -14,6 +14,7 @@ from easy_fnc.errors import EasyFncError, OutcomeUnknown
 from easy_fnc.json_data.values import as_records, snapshot
 from easy_fnc.limits import variable
 from easy_fnc.plan.calls import Step
+from easy_fnc.plan.returned_errors import returned_error
 from easy_fnc.toolbox import Tool
 
 _DEPTH_OF_ROWS = 3  # an envelope, its list, and a record
@@ -70,7 +71,8 @@ def outcome_of(step: Step, seconds: float, stops: Any = KeyboardInterrupt, tool:
     step.status, step.error = "unknown", "outcome unknown: the call was interrupted"
     try:
         yield
-        step.status, step.error = "done", None
+        step.error = returned_error(step.result, step.effects) or None
+        step.status = "failed" if step.error else "done"
         step.as_read = None if step.effects else snapshot(step.result, _DEPTH_OF_ROWS)
     except Overran:
         step.error = (

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json
+from easy_fnc.json_data.values import jsonable, leaves, rows_of, shorten, to_json
 from easy_fnc.plan import Run, Step
 from easy_fnc.plan.entries import Computed, Value, is_temporary, walk
 from easy_fnc.planners.markup import defuse
@@ -19,7 +19,7 @@ _MOST_SEARCHED, _MOST_WORDS = 20_000, 20
 
 def shown(value: Any, limit: int, near: str = "") -> str:
     """A list of records is a table, and anything else one line of JSON. Of a long one, what is `near` is kept."""
-    plain = jsonable(value)
+    plain = jsonable(rows_of(value))
     if (key := wrapped_table(plain)) is not None:
         rest = shorten(to_json(plain | {key: "(the table below)"}), limit // 2)
         return str(defuse(f"{rest}\n{_table(plain[key], limit - len(rest), near)}"))

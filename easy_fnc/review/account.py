@@ -71,7 +71,7 @@ def _nothing(turn: Turn, run: Run, found: Any, say: Callable[..., str]) -> str:
     emptied = (each for each in turn.runs if each is run or [] in jsonable(each.outputs).values())
     if found == [] and (tests := tested(run) or tested(next(emptied))):
         return say("say_no_match", tests)
-    empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.result) == found]
+    empty = [step for step in turn.steps if step.ok and not step.effects and jsonable(step.found) == found]
     return say("say_empty", spoken(empty[-1].name, empty[-1].params, Rows(()))) if empty else say("say_found", [], 0)
 
 
@@ -105,12 +105,12 @@ def _lone_column(run: Run, turn: Turn) -> list[str]:
 def _traced(value: Any, turn: Turn) -> Any:
     """A result that was merely printed is still about the arguments of its read."""
     reads, printed = (step for step in turn.steps if step.ok and not step.effects), jsonable(value)
-    return next((_about(step) for step in reads if jsonable(step.result) == printed), value)
+    return next((_about(step) for step in reads if jsonable(step.found) == printed), value)
 
 
 def _about(step: Step) -> Any:
     """A record, with the arguments that say what it is about."""
-    result = jsonable(step.result)
+    result = jsonable(step.found)
     return jsonable(step.params) | result if isinstance(result, dict) else result
 
 
@@ -144,7 +144,7 @@ def _spoken_value(name: str, value: Any, rows: Rows) -> str:
 
 def _outcome(step: Step) -> str:
     """What an effect gave, if that is news: a booking code, or the id of what it made."""
-    result = jsonable(step.result)
+    result = jsonable(step.found)
     if isinstance(result, dict):
         own = Row(result).id
         return own if own and not any(is_identifier(name) or name == Row(result).key for name in step.params) else ""

@@ -169,7 +169,7 @@ class AnswerReview:
             values += [value for step in run.steps if step.ok for value in step.params.values()]
         plain = jsonable(values)
         known = {value for leaf in leaves(plain) for value in _numbers(leaf)}
-        results = jsonable([step.result for step in self._origins.found.steps])
+        results = jsonable([step.found for step in self._origins.found.steps])
         return known | {total for value in (*plain, *results) for total in _totals(value)}
 
     def _wrong_weekdays(self, text: str) -> Iterator[str]:

@@ -127,6 +127,13 @@ class _Tracer(ast.NodeVisitor):
     def visit_FormattedValue(self, node: ast.FormattedValue) -> None:
         self.visit(node.value)
 
+    def visit_ListComp(self, node: ast.ListComp) -> None:
+        match node:
+            case ast.ListComp(ast.BinOp(ast.Dict(), ast.BitOr()), [ast.comprehension(_, rows, [])]):
+                self.visit(rows)  # the same rows with one more column: nothing is chosen or worked out
+            case _:
+                self.generic_visit(node)
+
     def visit_comprehension(self, node: ast.comprehension) -> None:
         self.found.is_by_rule = True
         self.visit(node.iter)

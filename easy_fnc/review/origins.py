@@ -195,7 +195,7 @@ class Origins:
             if self.found.has_id(place.name, value):
                 return "found"
             return "said" if value in self.said.spelt_out else None
-        if self._is_its_own(place, text):
+        if self._is_its_own(place, text) or self._is_another_rows_name(place, text):
             return None
         if fold(text) in self.found.whole or self.found.holds(text):
             return "found"
@@ -302,6 +302,16 @@ class Origins:
             said.intersection(telling_words(row.name)) or self.said.holds(row.id or "") for row in beside
         )
         return bool(beside) and len(beside) == len(holders) and not is_spoken_of
+
+    def _is_another_rows_name(self, place: _Place, text: str) -> bool:
+        """The same for a person or a place, which unlike a status cannot be told from other words."""
+        is_set = text.istitle() and self._replaced(place, text) not in (None, text)
+        if not is_set or any(is_among(word, self.said.words) for word in words(text)):
+            return False
+        holders = [row for row in self.found.rows.all if text in row.fields.values()]
+        said = set(words(self.said.lately))
+        is_spoken_of = any(said.intersection(telling_words(row.name)) for row in holders)
+        return bool(holders) and all(row.set_by(place.name) == text for row in holders) and not is_spoken_of
 
     def _alike(self, tool: Tool) -> list[Row]:
         """The older records of the kind that it makes, as list_bills gives for add_bill. They are no source for it."""

@@ -1,5 +1,6 @@
 """Whether a row that the model picked by eye is the one that the user's words single out."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
@@ -63,10 +64,22 @@ class Picks:
         if value.origin == "said":
             rows, picked = self._origins.listed, self._only_listed(value.parameter, value.value)
         else:
-            rows, picked = self._rows, self._rows.meant_by(value.parameter, value.value)
-        beside = self._given if value.kind == "identifier" else set()
+            rows = self._rows if self._rows.meant_by(value.parameter, value.value) else self._lines_like(value)
+            picked = rows.meant_by(value.parameter, value.value)
+        beside = {given for given in self._given if not given.startswith(f"{value.parameter}=")}
         rivals = [(row, rival) for row in picked if (rival := self._rival(row, rows, beside))]
         return rivals[0] if rivals and len(rivals) == len(picked) else None
+
+    def _lines_like(self, value: Traced) -> Rows:
+        """For a code that stands in no record: a row for each line of a result that has a code of its shape."""
+        if value.kind != "identifier" or not re.search(r"\d", code := to_text(value.value)) or code.isdecimal():
+            return Rows(())
+        shape = re.compile(r"\b(?=\S*\d){}\b".format("".join(r"\w" if c.isalnum() else re.escape(c) for c in code)))
+        results = (leaves(jsonable(step.found)) for step in reversed(self._origins.found.steps) if not step.effects)
+        texts = ("\n".join(leaf for leaf in result if isinstance(leaf, str)) for result in results)
+        lines = next((text for text in texts if code in text), "").splitlines()[:_MOST_COMPARED]
+        coded = ((line, shape.findall(line)) for line in lines)
+        return Rows([[{"id": codes[0], "name": line.strip()} for line, codes in coded if len(codes) == 1]])
 
     def is_one_of_a_group(self, value: Traced) -> bool:
         """Whether the request's words for it stand in a field that another row has too. Two Sams are no group."""
@@ -107,7 +120,9 @@ class Picks:
         rivals = (
             each
             for each, fit in fits.items()
-            if fit > own or (_handle(each) not in self._taken and (fit == own or fit - asked > own - asked))
+            if fit > own
+            or (_handle(each) not in self._taken and (fit == own or fit - asked > own - asked))
+            or (set() < own <= asked and fit - asked)
         )
         others = (each for each in rivals if _handle(each) != _handle(row))
         return max(others, key=lambda each: len(fits[each]), default=None)

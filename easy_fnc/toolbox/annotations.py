@@ -24,6 +24,16 @@ class _AnythingElse(GenerateJsonSchema):
         return {}
 
 
+class _AsResults(_AnythingElse):
+    """A named tuple is shown and read by its fields, as any record is."""
+
+    def named_tuple_schema(self, schema: Any) -> Schema:
+        return self.kw_arguments_schema(schema["fields"], None)
+
+    def arguments_schema(self, schema: Any) -> Schema:  # how older releases of pydantic hold one
+        return self.kw_arguments_schema(schema["arguments_schema"], None)
+
+
 def evaluate(annotation: Any, function: Callable[..., Any]) -> Any:
     """Resolve a postponed annotation. Raises NameError for a name that exists only for type checkers."""
     holder = types.SimpleNamespace(__annotations__={"value": annotation})
@@ -40,7 +50,8 @@ def adapter_for(annotation: Any) -> TypeAdapter[Any]:
 
 def schema_of(adapter: TypeAdapter[Any], mode: JsonSchemaMode = "validation") -> Schema:
     with warnings.catch_warnings(record=True):  # about defaults that JSON cannot spell
-        whole = adapter.json_schema(schema_generator=_AnythingElse, mode=mode, by_alias=mode == "validation")
+        generator = _AnythingElse if mode == "validation" else _AsResults
+        whole = adapter.json_schema(schema_generator=generator, mode=mode, by_alias=mode == "validation")
     return normalize(whole["prefixItems"][0], whole)
 
 

@@ -4,11 +4,11 @@ import ast
 import builtins
 import inspect
 import re
-import sysconfig
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from easy_fnc.json_data.values import is_a_librarys
 from easy_fnc.toolbox.ownership import Ownership, is_pure, package_of
 
 _MUTATING = re.compile(
@@ -40,7 +40,6 @@ _LOGGING = re.compile(  # a `work_log` that is saved or added to is the applicat
 )
 _ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
 _ACKNOWLEDGING_FIELD = re.compile(r"\{'(ok|success|status\w*|code)': (True|20\d|'(?i:ok|success)')\}")
-_LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 4
 _LONGEST_SQL = 2000
 
@@ -272,7 +271,7 @@ def _is_acknowledgement(value: ast.expr) -> bool:
 
 def _is_own(target: Any) -> bool:
     is_python = inspect.isfunction(target) or (inspect.ismethod(target) and inspect.isfunction(target.__func__))
-    return is_python and not target.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
+    return is_python and not is_a_librarys(target.__code__.co_filename)
 
 
 def _is_harmless(target: Any, name: str) -> bool:

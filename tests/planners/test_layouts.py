@@ -155,3 +155,9 @@ def test_a_list_is_not_asked_for_a_row_by_its_id(key, is_slip):
     sheet.looks[0].outputs["oak"] = sheet.values["oak"] = VATS[0]
     slip = first_slip(sheet, f'print(found[{key}]["name"])')
     assert (slip and slip.options) == (["[x for x in found if"] if is_slip else None)
+
+
+def test_an_answer_whose_words_are_mostly_from_nowhere_does_not_stand():
+    sheet = sheet_with(CRATES, "who dropped crate 5")
+    assert not vetted(sheet, "A tall man wearing a green coat dropped it near the gate.")
+    assert vetted(sheet, "The crate for Ada Lund went with Kim.")

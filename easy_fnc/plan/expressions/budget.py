@@ -3,6 +3,7 @@
 from typing import Any
 
 from easy_fnc.errors import LimitError
+from easy_fnc.json_data.values import OPENS_JSON
 from easy_fnc.limits import Limits, variable
 
 CONTAINERS = (list, tuple, dict, set, frozenset)
@@ -25,6 +26,10 @@ class Budget:
 
     def spend_on_text(self, characters: int) -> None:
         self.spend(max(characters, 0) // _CHARACTERS_PER_STEP)
+
+    def weigh_text(self, value: Any) -> Any:
+        """Pay for a text of JSON, which is read whole to get at any part of it."""
+        return self.weigh(value) if isinstance(value, str) and OPENS_JSON.match(value) else value
 
     def weigh(self, value: Any) -> Any:
         """Pay for reading a value whole. A list that holds one list many times is small, but long to read."""

@@ -172,7 +172,7 @@ def _contains(budget: Budget, holder: Any, item: Any) -> bool:
 def items_of(budget: Budget, value: Any) -> Iterable[Any]:
     if isinstance(value, LAZY):
         return value  # its items are paid for as they come
-    if not isinstance(value := rows_of(value), Collection):
+    if not isinstance(value := rows_of(budget.weigh_text(value)), Collection):
         raise ValueError(f"{kind(value)} has no items to go through")
     budget.spend(len(value))
     return value

@@ -26,7 +26,7 @@ def undoing(sheet: Sheet, changes: list[str]) -> tuple[Tool, str] | None:
 
 def _value_for(parameter: str, step: Step, maker: Tool) -> object:
     """What the change was given; or the key of what it made, which it returns in a record or bare."""
-    result = jsonable(step.result)
+    result = jsonable(step.found)
     if parameter in step.params or not is_identifier(parameter):
         return jsonable(step.params).get(parameter)
     if not isinstance(result, dict):

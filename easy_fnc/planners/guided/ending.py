@@ -76,12 +76,15 @@ class Ending:
         """The part that belongs, whether something after it does not, and the request's words that are left."""
         lines, tree = program.split("\n"), parsed(program)
         left, seen, end, start = set(telling_words(self.sheet.request)), set[str](), 0, 0
+        loops: dict[Tool, str] = {}  # the first in which each is called
         for statement, key in _statements(tree.body if tree else []):
             code = "\n".join(line for line in lines[start : statement.end_lineno] if not line.lstrip().startswith("#"))
             if not (calls := self._calls(code)):
                 continue
             used = {word for word in left if is_among(word, self._vocabulary(code, calls))}
-            is_idle = bool(seen) and not (used or all(tool.name in self._chosen for tool in calls))
+            loop = key.partition(":")[0] if key.startswith("for ") else ""
+            is_another_loop = all(loop and loops.setdefault(tool, loop) != loop for tool in calls)
+            is_idle = bool(seen) and not used and (is_another_loop or any(t.name not in self._chosen for t in calls))
             if is_idle and len(left) > 1 and all(map(self._is_a_chosen_message, calls)):
                 self.unfounded |= {tool.name for tool in calls}
                 used, is_idle = left, False

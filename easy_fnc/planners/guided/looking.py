@@ -7,7 +7,7 @@ from typing import Any
 from easy_fnc.json_data.schemas import choices, fields, item_schema, kinds
 from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Step
-from easy_fnc.plan.rows import Row
+from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, is_free, read, read_as_written, supply
@@ -16,9 +16,9 @@ from easy_fnc.planners.guided.refusals import key_for, with_the_key
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.days import as_date
 from easy_fnc.readings.figures import figures_in
-from easy_fnc.readings.text import is_among, stems, telling_words, words
+from easy_fnc.readings.text import is_among, stems, telling_stems, telling_words, words
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import is_a_serial, is_identifier, is_locator, is_prose, noun_of, split_name
 
@@ -41,15 +41,35 @@ def back_to_the_lists(sheet: Sheet) -> None:
     )
     for tool in (sheet.toolbox[name] for name in sheet.intent.reads if listed and name in sheet.toolbox):
         if tool.required:
-            named = rf"(?m) {re.escape(identifier(tool.name))}$"
-            sheet.intent.goal = re.sub(named, f" {identifier(listed)}", sheet.intent.goal)
-            sheet.intent.reads = [listed if name == tool.name else name for name in sheet.intent.reads]
+            _read_instead(sheet, tool, listed)
+
+
+def _to_the_columns(sheet: Sheet) -> None:
+    """To get at a field, it names the setter or some read of one row. Since then, a list has shown that field."""
+    intent, lists = sheet.intent, {tool.name for tool in sheet.lists}
+    rows = (row for row in Rows(sheet.turn.steps).all if row.source in lists)
+    holders = {frozenset(stems(column)): row.source for row in rows for column in row.fields if column != row.key}
+    for tool in (sheet.toolbox[name] for name in [*intent.reads, *intent.changes * bool(intent.changes[1:])]):
+        aim = aims(intent).get(identifier(tool.name), "")
+        sought = telling_stems(aim.partition(" ")[2])
+        is_its_job = stems(aim)[:1] == stems(tool.name)[:1] if tool.effects else sought & {*stems(tool_text(tool))}
+        listed = next((source for column, source in holders.items() if sought and column & sought), None)
+        if listed and tool.required and reads(aim) and not is_its_job:
+            intent.changes = intent.possible = [name for name in intent.changes if name != tool.name]
+            _read_instead(sheet, tool, listed)
+
+
+def _read_instead(sheet: Sheet, tool: Tool, listed: str) -> None:
+    intent = sheet.intent
+    intent.goal = re.sub(rf"(?m) {re.escape(identifier(tool.name))}$", f" {identifier(listed)}", intent.goal)
+    intent.reads = list(dict.fromkeys(listed if name == tool.name else name for name in [*intent.reads, tool.name]))
 
 
 def _candidates(sheet: Sheet) -> Iterator[Draft | None]:
+    _to_the_columns(sheet)
     intent, tried = sheet.intent, {step.name for step in sheet.turn.steps}
     for step in (step for step in sheet.turn.steps[-1:] if step.name in sheet.toolbox):
-        if step.ok and jsonable(step.result) in ([], {}, None, ""):
+        if step.ok and jsonable(step.found) in ([], {}, None, ""):
             yield from _wider(sheet, step)
         yield key_for(sheet, step)
     chosen = sorted((sheet.toolbox[name] for name in intent.reads if name in sheet.toolbox), key=_ids_of)

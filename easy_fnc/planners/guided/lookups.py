@@ -58,9 +58,9 @@ def needed(sheet: Sheet, program: str, depth: int = 0) -> Draft | None:
 
 
 def as_a_table(sheet: Sheet, program: str) -> Draft | None:
-    """Where the program goes through a mapping of records as through a list of them: a plan that makes it one."""
-    for item, name in re.findall(r"\bfor (\w+) in (\w+)(?![\w.(\[])", program):
-        if re.search(rf"\b{item}\[", program) and (column := key_column(jsonable(sheet.values.get(name)))):
+    """Where the program fails on a mapping of records, having taken it for a list of them: a plan that makes it one."""
+    for name in dict.fromkeys(re.findall(r"\w+", program)):
+        if (column := key_column(jsonable(sheet.values.get(name)))) and not sheet.rehearsed(program):
             return sheet.own_plan(f'{name} = [{{"{column}": k}} | x for k, x in {name}.items()]')
     return None
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from easy_fnc.json_data.schemas import Schema, kinds
-from easy_fnc.json_data.values import jsonable, to_json, with_figures
+from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
@@ -123,7 +123,7 @@ class _View:
         own = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
         self.known = {*own, *sheet.values, *_KNOWN}
-        self.found = {n: with_figures(v) for run in sheet.looks for n, v in run.outputs.items() if n not in own}
+        self.found = {name: value for name, value in sheet.found.items() if name not in own}
         self.lists, self.records = ([n for n, v in self.found.items() if isinstance(v, kind)] for kind in (list, dict))
         self.columns = {name: list(self.found[name]) for name in self.records}
         self.assigned = {ast.unparse(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
@@ -139,7 +139,7 @@ class _View:
         source = self.assigned.get(ast.unparse(items), items)
         if (whole := _drawn_from(source)) is not source and ast.unparse(whole) not in self.assigned:
             return self._table(whole)
-        results = [jsonable(step.result) for step in self._calls_like(items)]
+        results = [jsonable(step.found) for step in self._calls_like(items)]
         return next(filter(is_table, [self.found.get(ast.unparse(items), []), *results]), [])
 
     def _calls_like(self, value: ast.expr) -> list[Step]:
@@ -321,7 +321,7 @@ class _View:
         reads = [step for step in self._calls_like(value) if step.ok]
         reads += [step for run in self.sheet.looks if ast.unparse(value) in run.outputs for step in run.steps]
         rows = [row.fields for step in reads for row in self.sheet.origins.found.rows.touched_by(step.params)]
-        is_its_own = any(field.casefold() in to_json(jsonable(step.result)).casefold() for step in reads)
+        is_its_own = any(field.casefold() in to_json(jsonable(step.found)).casefold() for step in reads)
         if not rows or is_its_own or "name" in split_name(field):  # a bare text may well be the name that it seeks
             return []
         having = (name for name, columns in self.columns.items() if field in columns)

@@ -10,7 +10,7 @@ from typing import Any
 
 from easy_fnc.errors import ParseError, PlanError
 from easy_fnc.json_data.schemas import fields, kinds
-from easy_fnc.json_data.values import jsonable, leaves, shorten, to_json, with_figures
+from easy_fnc.json_data.values import jsonable, leaves, rows_of, shorten, to_json, with_figures
 from easy_fnc.parsing.program import compile_program
 from easy_fnc.plan import Call, Interpreter, Run, Step
 from easy_fnc.plan.check import check_plan
@@ -47,11 +47,15 @@ def _reshapes(later: Run, read: Run) -> bool:
     )
 
 
+def _holds_a_table(run: Run) -> bool:
+    return any(is_table(jsonable(rows_of(value))) for value in run.outputs.values())
+
+
 class Sheet:
     def __init__(self, model: Prompter, situation: TurnContext) -> None:
         self.model, self.situation, self.turn, self.toolbox = model, situation, situation.turn, situation.toolbox
         self.say = model.template.say
-        self.values = outputs_of([*situation.history, self.turn])
+        self.values = {name: rows_of(v) for name, v in outputs_of([*situation.history, self.turn]).items()}
         self.origins = Origins(Conversation(situation.history), self.turn, situation.instructions)
         self.readers = [tool for tool in self.toolbox if not tool.effects]
         self.effects = [tool for tool in self.toolbox if tool.effects]
@@ -76,7 +80,7 @@ class Sheet:
         keys = {row.key for row in Rows([step]).all}
         if any(keys & {*tool.required} for tool in changes):
             return True
-        held = set(words(to_json(list(leaves(jsonable(step.result))))))
+        held = set(words(to_json(list(leaves(jsonable(step.found))))))
         return any(is_among(word, held) for word in self.own_words(turn.request))
 
     def own_words(self, request: str) -> list[str]:
@@ -116,11 +120,15 @@ class Sheet:
         return [jsonable(value) for run in self.looks[-1:] for _, value in run.shown]
 
     @cached_property
+    def found(self) -> dict[str, Any]:
+        """The variables of this turn's looks, as plain data."""
+        return {name: with_figures(rows_of(value)) for run in self.looks for name, value in run.outputs.items()}
+
+    @cached_property
     def tables(self) -> dict[str, list[dict[str, Any]]]:
         """Those that this turn has found, by the code that stands for each."""
-        found = {name: with_figures(value) for run in self.looks for name, value in run.outputs.items()}
-        inner = {f"{name}[{to_json(key)}]": v[key] for name, v in found.items() if (key := wrapped_table(v))}
-        return {code: value for code, value in (found | inner).items() if is_table(value)}
+        inner = {f"{name}[{to_json(key)}]": v[key] for name, v in self.found.items() if (key := wrapped_table(v))}
+        return {code: value for code, value in (self.found | inner).items() if is_table(value)}
 
     @cached_property
     def blind(self) -> Oracle:
@@ -137,9 +145,7 @@ class Sheet:
             and any(jsonable(v) not in (None, [], "") for _, v in looks[-1].shown)
         ):
             # With the tables still in view, it would pick rows of its own beside those that were worked out.
-            looks = [
-                run for run in looks[:-1] if not any(is_table(jsonable(v)) for v in run.outputs.values()) and run.steps
-            ] + looks[-1:]
+            looks = [run for run in looks[:-1] if run.steps and not _holds_a_table(run)] + looks[-1:]
         looks = [run for run in looks if not (is_for_words and self._is_made_good(run))]
         looks = [run for run, after in zip_longest(looks, looks[1:]) if not (after and _reshapes(after, run))]
         parts = [part for turn in history for part in self._recalled(turn, is_last=turn is history[-1])]

@@ -1,12 +1,14 @@
 """The steps of a request, as the model names them: an aim in its own words, and then a function."""
 
+import math
 from dataclasses import dataclass
 
+from easy_fnc.backends import Completion
 from easy_fnc.json_data.schemas import choices
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKABLE, Oracle
-from easy_fnc.planners.guided.prompt import CANNOT, QUESTION, example_names
+from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, QUESTION, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_stems
@@ -19,7 +21,7 @@ _MOST_STEPS = 4
 LONGEST_AIM = 16  # tokens
 # Among the model's own verbs, those that may stand for a new value in any field.
 _LOOSE = "move pass give hand transfer put keep switch remove take"
-_TELLING = "tell inform notify text message email"  # and those that any function with a message does
+_TELLING = "tell inform notify text message email thank congratulate"  # and those that any message does
 
 
 @dataclass
@@ -88,7 +90,22 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
             is_pressed = acting > SURE and bool(sheet.effects) and not (has_change or is_again or is_pressed)
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
-    return steps
+    return [*_nearly_told(sheet, steps), *steps] if acting > SURE else steps
+
+
+def _nearly_told(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
+    """Asked to pass a fact on, the model attends to the fact alone. The message shows as its second thought."""
+    senders = [tool for tool in sheet.effects if any(map(is_message, tool.required))]
+    if not senders or any(step.tool in senders for step in steps):
+        return []
+    for token, logprob in _aim(sheet.blind, f"Kind: {CHANGE}").first_tokens.items():
+        if math.exp(logprob) > THINKABLE and set(stems(token)) & set(stems(_TELLING)) & set(stems(sheet.request)):
+            return [next_step(sheet, f"Kind: {CHANGE}", senders, f"{token.strip()} someone")]
+    return []
+
+
+def _aim(oracle: Oracle, text: str) -> Completion:
+    return oracle.write(f"{text}\nTo", (",", "\n", " call"), LONGEST_AIM)
 
 
 def _by_its_noun(sheet: Sheet, guess: Choice) -> Choice | None:
@@ -115,7 +132,7 @@ def _choices_of(tool: Tool) -> set[str]:
 
 def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Oracle | None = None) -> Choice:
     oracle = oracle or sheet.blind
-    aim = aim or oracle.write(f"{text}\nTo", (",", "\n", " call"), LONGEST_AIM).text.strip()
+    aim = aim or _aim(oracle, text).text.strip()
     if reads(aim) and (readers := [tool for tool in tools if not tool.effects]):
         # "To get a quote" is no read where only a function with effects speaks of quotes. "To check" always is.
         unread = telling_stems(aim * aim.startswith("get ")) - set(stems(" ".join(map(tool_text, readers))))

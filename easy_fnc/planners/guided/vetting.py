@@ -20,6 +20,7 @@ from easy_fnc.toolbox.formats import tool_text
 
 _NAME = re.compile(r"""(?:(?<=[^\s.!?:*-] )|(?<=[("“]))["“'‘]?([A-Z][a-z][^\W\d_]*)""")
 _FULL_NAME = re.compile(r"(?<=[^\s.!?:] )[A-Z][a-z]\w*(?: [A-Z][a-z]\w*)*")
+_STRAY_WORDS = 4  # that a true answer may have
 
 
 def vetted(sheet: Sheet, text: str) -> str:
@@ -30,7 +31,7 @@ def vetted(sheet: Sheet, text: str) -> str:
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
     text = without_other_currencies("".join(told).strip(), "\n".join(known))
     faults = _leaves_out, _gives_another_figure, _gives_its_like, _says_nothing, _adds_a_name, _affirms_nothing
-    return "" if any(fault(sheet, text) for fault in faults) else text
+    return "" if any(fault(sheet, text) for fault in (*faults, _is_a_story)) else text
 
 
 def stranger_in(sheet: Sheet, text: str) -> str:
@@ -113,7 +114,7 @@ def _says_nothing(sheet: Sheet, text: str) -> bool:
     """Whether it holds none of the news that a few plain results brought. One that only led to another is no news."""
     steps = [step for run in sheet.looks for step in run.steps if step.ok]
     given = [value for step in steps for value in jsonable(step.params).values()]
-    results = [*sheet.worked_out, *(result for step in steps if (result := jsonable(step.result)) not in given)]
+    results = [*sheet.worked_out, *(result for step in steps if (result := jsonable(step.found)) not in given)]
     if any(isinstance(result, list | bool) for result in results):  # a bare yes or no may tell of these
         return False
     news = set(telling_words(" ".join(to_text(leaf) for leaf in leaves(results)))) - set(words(sheet.request))
@@ -129,6 +130,15 @@ def _adds_a_name(sheet: Sheet, text: str) -> bool:
     names += {*_NAME.findall(example_data(sheet.model.template))} & {*re.findall(r"\w+", text)}
     known = {*said.words, *found.words, *_common_words(sheet)}
     return not all(is_among(name.lower(), known) for name in names)
+
+
+def _is_a_story(sheet: Sheet, text: str) -> bool:
+    """Whether most of its words are from nowhere. In another language than the data's, they may be translations."""
+    known = {*sheet.origins.said.words, *words(sheet.data()), *sheet.origins.found.words, *_common_words(sheet)}
+    told = [word for word in telling_words(text) if word.isalpha()]
+    strange = sum(not is_among(word, known) for word in told)
+    is_mostly_strange = strange > max(_STRAY_WORDS, len(told) / 2)
+    return is_mostly_strange and language_of(text) == "en" and not AnswerReview.says_it_is_not_done(text)
 
 
 def _affirms_nothing(sheet: Sheet, text: str) -> bool:

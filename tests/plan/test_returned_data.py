@@ -1,0 +1,128 @@
+"""Results as applications really give them: JSON in a text, plain objects, and errors that are returned."""
+
+import json
+from typing import NamedTuple
+
+import httpx
+import pytest
+
+from easy_fnc import Agent, Limits, ScriptedBackend, Toolbox
+from easy_fnc.fn_to_fc import fn_exec, tool_schema
+from easy_fnc.json_data.schemas import fields, item_schema
+from easy_fnc.json_data.values import jsonable
+from easy_fnc.planners.results import shown
+
+KITES = [{"id": 4, "name": "Delta", "span": 2}, {"id": 9, "name": "Box", "span": 1}]
+
+
+def _as_json(value):
+    return json.dumps(value, indent=2)
+
+
+def list_kites() -> str:
+    return _as_json(KITES)
+
+
+def get_stock() -> str:
+    return json.dumps({"total": 2, "kites": KITES})
+
+
+def count_letters(text: str) -> int:
+    return len(text)
+
+
+def run_of(program, *tools, **options):
+    backend = ScriptedBackend([program, "Ok.", "Ok."])
+    return Agent([list_kites, get_stock, count_letters, *tools], backend, **options).ask("go").runs[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ('[x["name"] for x in list_kites() if x["span"] > 1]', ["Delta"]),
+        ("len(list_kites())", 2),
+        ('get_stock()["kites"][1]["id"]', 9),
+        ('get_stock().get("total")', 2),
+        ("count_letters(text=list_kites())", len(list_kites())),
+    ],
+)
+def test_a_text_of_json_is_data_to_a_program_and_stays_a_text_for_functions(code, value):
+    run = run_of(f"found = {code}")
+    assert (run.outputs["found"], type(run.steps[0].result)) == (value, str)
+
+
+def test_it_is_shown_as_a_table_unless_it_is_broken():
+    assert shown(list_kites(), 200) == 'id|name|span\n4|"Delta"|2\n9|"Box"|1'
+    assert shown("[4] Delta", 200) == '"[4] Delta"'
+
+
+def test_reading_it_again_and_again_is_paid_for():
+    def list_many() -> str:
+        return json.dumps(KITES * 20_000)
+
+    run = run_of('rows = list_many()\nids = [rows[0]["id"] for i in range(5000)]', list_many, limits=Limits())
+    assert "EASY_FNC_MAX_" in run.failure.error
+
+
+class Kite:
+    def __init__(self):
+        self.name, self._cost = "Delta", 12
+
+    def __repr__(self):
+        return "<Kite 4>"
+
+
+class Price(Kite):
+    def __str__(self):
+        return "£12"
+
+
+def test_an_object_of_the_application_is_known_by_its_public_attributes_and_a_librarys_is_not():
+    request = httpx.Request("GET", "http://localhost/", headers={"authorization": "secret"})
+    assert jsonable([Kite(), Price(), request]) == [{"name": "Delta"}, "£12", repr(request)]
+
+
+def test_a_named_tuple_is_declared_with_its_fields():
+    class Flight(NamedTuple):
+        kite: str
+        minutes: int = 0
+
+    def list_flights() -> list[Flight]: ...
+
+    assert [*fields(item_schema(Toolbox([list_flights])["list_flights"].returns))] == ["kite", "minutes"]
+
+
+def answering(result):
+    def sell_kite(name: str):
+        return result
+
+    def get_kite(name: str):
+        return result
+
+    return sell_kite, get_kite
+
+
+@pytest.mark.parametrize(
+    ("result", "of_a_change", "of_a_read"),
+    [
+        ({"error": "no such kite"}, "no such kite", "no such kite"),
+        ('{"success": false, "error": "no such kite"}', "no such kite", "no such kite"),
+        ({"status": "error", "message": "no such kite", "code": 404}, "no such kite", None),
+        ({"ok": False}, '{"ok": false}', None),
+        ("Error: no such kite", "Error: no such kite", None),
+        ("Failed to sell it", "Failed to sell it", None),
+        ({"ok": True, "error": None}, None, None),
+        ({"id": 4, "error": "torn"}, None, None),
+        ("Errors fixed: 3", None, None),
+        (False, None, None),
+    ],
+)
+def test_an_error_that_is_returned_fails_the_call(result, of_a_change, of_a_read):
+    runs = (run_of(f'{name}("go")', *answering(result), approve=lambda _: True) for name in ("sell_kite", "get_kite"))
+    assert [run.steps[0].error for run in runs] == [of_a_change, of_a_read]
+
+
+def test_fn_exec_gives_it_back():
+    tools = [tool_schema(answering({"error": "no such kite"})[1])]
+    call = {"function": {"name": "get_kite", "arguments": '{"name": "Box"}'}}
+    assert fn_exec(call, tools) == {"error": "no such kite"}
