@@ -31,6 +31,7 @@ _RECORDED = [
     "duties",
     "charges",
     "concerns",
+    "undertakings",
     "household",
     "shapes",
     "reported",

@@ -61,6 +61,9 @@ concerns:
 undertakings:
   about: "Three more, laid out likewise: an agency whose tools return JSON texts, claims as plain objects, and a troop in a spreadsheet"
   tuned_on: true
+enterprises:
+  about: "Three more, laid out likewise: a studio behind a repository, a snag list in Markdown, and a walking club's document"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

@@ -80,7 +80,11 @@ class Existing:
 
     def _has_a_setter(self, row: Row, fields: set[str]) -> bool:
         """Whether another function would change just these in the row that is there."""
-        return bool(fields) and any(tool.effects and {*tool.required} == {row.key, *fields} for tool in self._toolbox)
+        setters = (tool for tool in self._toolbox if tool.effects and fields and fields <= tool.properties.keys())
+        keys = ([name for name in tool.required if name not in fields] for tool in setters)
+        return any(
+            len(each) == 1 and (each[0] == row.key or (row.key == "id" and is_identifier(each[0]))) for each in keys
+        )
 
     def _leaps(self, row: Row, values: list[Traced]) -> Iterator[str]:
         """A figure far below the old one was most likely meant as a step; one far above all, for another field."""

@@ -11,7 +11,7 @@ from easy_fnc.plan.spelling import program_lines
 from easy_fnc.readings.days import Day, days_in
 from easy_fnc.readings.figures import Figure, figures_in, same
 from easy_fnc.readings.notes import take_days, units_in
-from easy_fnc.readings.text import ADDRESS, is_among, language_of, telling_words, words
+from easy_fnc.readings.text import ADDRESS, is_among, language_of, sentences, telling_words, words
 from easy_fnc.readings.units import converted
 from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Turn
@@ -20,6 +20,7 @@ from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.toolbox.formats import tool_text
 
+_NAMES_A_ROW = re.compile(r"\w+ = \w+(\[[^]]+])?\[\d+]")
 _LONGEST_REQUEST = 600  # characters; a longer one holds material, of which much is not meant to be used
 
 
@@ -39,8 +40,10 @@ class Unused:
         steps = [*(step for step in turn.steps if step.ok), *coming]
         self._touched = {row for step in steps for row in origins.found.rows.touched_by(step.params)}
         plans = (run.calls for run in turn.runs if not run.is_doubted)
+        # To give a row a variable is not yet to use it.
+        lines = (line for plan in plans for line in program_lines(plan) if not _NAMES_A_ROW.fullmatch(line))
         self._changes = Text([*(to_json(step.params) for step in steps if step.effects), *(t.words for t in traced)])
-        self._written = Text([*self._changes.parts, *(line for plan in plans for line in program_lines(plan))])
+        self._written = Text([*self._changes.parts, *lines])
         self._used = Text([*self._written.parts, *(to_json(row.fields) for row in self._touched)])
         self._numbers = {*self._written.numbers, *_counts([*turn.changes, *coming])}
 
@@ -93,7 +96,8 @@ class Unused:
 
     def _names(self) -> Iterator[str]:
         """A word is a name if a row's name has it with a capital, or if it has one in the middle of a sentence."""
-        rest = ADDRESS.sub("", self._request)
+        orders = "".join(part for part in sentences(self._request) if "?" not in part)
+        rest = ADDRESS.sub("", orders or self._request)
         for day in self._days:
             rest = rest.replace(day.words, "")
         tables = {row.source for row in self._touched}

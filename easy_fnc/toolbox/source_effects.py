@@ -33,6 +33,8 @@ _SQL = re.compile(
 _QUERY = re.compile(r"(?i)\s*(select|with)\b")
 _READING = frozenset(name for kind in (str, dict, list, set, float) for name in dir(kind))
 _READING |= {"isoformat", "strftime", "fetchone", "fetchall", "fetchmany", "cursor"}
+_READING |= {"read_text", "read_bytes", "readlines", "seek", "exists", "is_file", "is_dir", "glob", "rglob", "iterdir"}
+_LOADING = re.compile(r"(json|tomllib)\.loads?|_?csv\.reader|os\.(listdir|walk)|_?sqlite3\.connect")
 _CACHE = re.compile(r"(?i)(?<![a-z])(cached?|memo(i[sz]ed)?)(?![a-z])|[a-z](?-i:Cache)")
 _LOGGING = re.compile(  # a `work_log` that is saved or added to is the application's own
     r"(?i).*(?<![a-z])(log(ger|ging)?|stdout|stderr)(?![a-z]).*\."
@@ -216,8 +218,18 @@ class _Reader:
             self._found("commits whatever it is given to execute")
         elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
             self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
-        elif not (is_pure(target) or name in _READING or _is_harmless(target, name)):
+        elif name in ("open", "read") and self._opens_only_to_read():
+            return
+        elif not (is_pure(target) or name in _READING or _LOADING.fullmatch(full_name) or _is_harmless(target, name)):
             self.reading.is_plain = False
+
+    def _opens_only_to_read(self) -> bool:
+        """Whether it opens files, each with a mode that is written out. A door's `open()` is no part of a `with`."""
+        held = [node.context_expr for node in self.nodes if isinstance(node, ast.withitem)]
+        calls = [n for n in self.nodes if isinstance(n, ast.Call) and re.search(r"\bopen$", ast.unparse(n.func))]
+        modes = (mode for call in calls for mode in (*call.args[isinstance(call.func, ast.Name) :], *call.keywords))
+        are_files = all(call in held or isinstance(call.func, ast.Name) for call in calls)
+        return bool(calls) and are_files and all(re.fullmatch(r"(\w+=)?'.*'", ast.unparse(mode)) for mode in modes)
 
     def _executes_anything(self) -> bool:
         calls = (n for n in self.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "execute")

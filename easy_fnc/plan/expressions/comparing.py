@@ -2,13 +2,29 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from easy_fnc.json_data.values import declared_fields, jsonable
 
 _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
+_FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")  # not a code such as 007
+
+
+def as_figure(value: Any) -> Any:
+    """A number, or the one that a text spells plainly, as every cell of a CSV file is a text; or else None."""
+    if isinstance(value, str) and _FIGURE.fullmatch(value):
+        return float(value) if "." in value else int(value)
+    return value if type(value) in (int, float, Decimal) else None
+
+
+def as_figures(*values: Any) -> Sequence[Any]:
+    """As numbers, if all of them are or spell one."""
+    figures = list(takewhile(lambda figure: figure is not None, map(as_figure, values)))
+    return figures if len(figures) == len(values) else values
 
 
 def beside_text(value: Any, text: str, operation: type) -> tuple[Any, Any]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from easy_fnc.json_data.values import declared_fields, rows_of
 from easy_fnc.plan.expressions.budget import Budget
+from easy_fnc.plan.expressions.comparing import as_figures
 from easy_fnc.plan.expressions.operations import (
     LAZY,
     as_text,
@@ -101,7 +102,8 @@ def _ordering(function: Callable[..., Any]) -> Callable[..., Any]:
         if not items and function is not sorted and "default" not in options:
             raise ValueError(f"{function.__name__} has no items to choose from")
         budget.spend(len(items) * (len(items).bit_length() // 4 + 1))
-        return function(items, key=lambda item: budget.weigh(plain(key(item) if key else item)), **options)
+        keys = iter(as_figures(*(budget.weigh(plain(key(item) if key else item)) for item in items)))
+        return function(items, key=lambda _: next(keys), **options)  # each asks for the keys once, in order
 
     return order
 

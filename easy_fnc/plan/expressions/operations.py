@@ -15,7 +15,7 @@ from uuid import UUID
 from easy_fnc.errors import LimitError, suggest
 from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text, unboxed
 from easy_fnc.plan.expressions.budget import CONTAINERS, Budget
-from easy_fnc.plan.expressions.comparing import beside_text
+from easy_fnc.plan.expressions.comparing import as_figures, beside_text
 
 DATE_PARTS = ("year", "month", "day", "hour", "minute", "second", "days")
 LAZY = (GeneratorType, zip, enumerate)
@@ -68,7 +68,8 @@ def _alike(left: Any, right: Any) -> tuple[Any, Any]:
 
 def calculate(budget: Budget, operation: type, left: Any, right: Any) -> Any:
     if type(left) not in _SCALARS or type(right) not in _SCALARS:
-        left, right = _alike(left, right)
+        is_of_texts = operation is ast.Mod or (operation is ast.Add and type(left) is type(right))
+        left, right = _alike(left, right) if is_of_texts else _alike(*as_figures(left, right))
         for operand in (left, right):
             if not isinstance(operand, _OPERANDS):
                 raise ValueError(f"arithmetic cannot take {kind(operand)}. Use one of its fields")
@@ -137,6 +138,8 @@ def compare(budget: Budget, operation: type, left: Any, right: Any) -> bool:
         return _contains(budget, right, left) == (operation is ast.In)
     if type(left) not in _SCALARS or type(right) not in _SCALARS:
         left, right = budget.weigh(plain(left)), plain(right)
+        if type(left) is not type(right) or operation not in (ast.Eq, ast.NotEq):
+            left, right = as_figures(left, right)
         if isinstance(right, str) and not isinstance(left, (str, *CONTAINERS)):
             left, right = beside_text(left, right, operation)
         elif isinstance(left, str) and not isinstance(right, (str, *CONTAINERS)):

@@ -14,7 +14,7 @@ from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import Figure, figures_in, numbers_in
-from easy_fnc.readings.text import ADDRESS, stems, telling_stems, telling_words, words
+from easy_fnc.readings.text import ADDRESS, fold, stems, telling_stems, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Traced
@@ -45,6 +45,7 @@ def _reply(sheet: Sheet, chosen: Intent) -> Intent | None:
     request = sheet.turn.request
     asked = next((turn.intent for turn in sheet.situation.history[-1:] if turn.asked), None)
     is_talk = chosen.kind == TALK and not (ADDRESS.search(request) or numbers_in(request))
+    is_talk &= fold(request.strip()) not in sheet.origins.found.whole
     is_reply = not is_talk and len(request.split()) <= _FEW_WORDS
     return replace(deepcopy(asked), amendment="") if is_reply and asked and asked.kind else None
 

@@ -109,6 +109,7 @@ def _search(sheet: Sheet, takers: list[Tool]) -> Iterator[Draft | None]:
     """Where nothing in view holds what the request speaks of, code goes through the other lists, if they are few."""
     schemas = (tool.properties[name] for tool in takers if tool.effects for name in tool.required if not is_prose(name))
     may_name_a_row = any(kinds(each) <= {"string"} and not (choices(each) or "format" in each) for each in schemas)
+    may_name_a_row |= any(tool.effects and _ids_of(tool) for tool in takers)
     unread = [tool for tool in sheet.lists if all(step.name != tool.name for step in sheet.turn.steps)]
     are_few = 0 < len(unread) <= _MOST_SEARCHED_LISTS - len(sheet.intent.searched)
     if not (are_few and (may_name_a_row or sheet.tables) and sheet.own_words(sheet.turn.request)):

@@ -9,7 +9,6 @@ from easy_fnc.parsing.idioms import function_names
 from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.text import is_among, stem, stems, telling_words, words
-from easy_fnc.review.evidence import Text
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.names import is_identifier, noun_of
@@ -48,7 +47,7 @@ def setters_for(sheet: Sheet, program: str) -> list[str]:
             continue
         for extra in (each for each in call.keywords if each.arg not in maker.properties):
             setters = [tool.name for tool in sheet.effects if tool.required[1:] == [extra.arg]]
-            is_said = isinstance(extra.value, ast.Constant) and Text([sheet.request]).holds(str(extra.value.value))
+            is_said = set() < set(stems(str(getattr(extra.value, "value", "")))) <= set(stems(sheet.request))
             found += setters if is_said and len(setters) == 1 else []
     return found
 

@@ -28,7 +28,7 @@ def is_irrelevant(sheet: Sheet, tool: Tool, aim: str, is_alone: bool) -> bool:
         return False  # the request has no word that the function lacks
     own -= set(stems(aim)[:1])
     is_plain = own & telling_stems(aim) and len(own & asked) > 1
-    if not is_plain and sheet.probed("irrelevant", function=identifier(tool.name)) > SURE:
+    if not is_plain and sheet.probed("irrelevant", subject=identifier(tool.name)) > SURE:
         return True
     may_lead_on = any((asked - own) & set(stems(tool_text(other))) for other in sheet.readers if other is not tool)
     return is_alone and not (may_lead_on or is_named(sheet, tool)) and _gives_another_thing(sheet, tool)

@@ -77,8 +77,8 @@ class Sheet:
         if turn.intent and step.name in turn.intent.searched and stems(step.name)[-1] in stems(turn.request):
             return True
         changes = [self.toolbox[name] for name in (turn.intent.changes if turn.intent else ()) if name in self.toolbox]
-        keys = {row.key for row in Rows([step]).all}
-        if any(keys & {*tool.required} for tool in changes):
+        keys = {(row.key or next(iter(row.fields))).lower() for row in Rows([step]).all}
+        if any(name.lower() in keys for tool in changes for name in tool.required):
             return True
         held = set(words(to_json(list(leaves(jsonable(step.found))))))
         return any(is_among(word, held) for word in self.own_words(turn.request))
@@ -169,12 +169,12 @@ class Sheet:
         return Oracle(self.model, messages_for(self.model.template, self.situation, self.data()))
 
     def probed(
-        self, name: str, floor: float = 0, function: str = "", oracle: Oracle | None = None, before: str = ""
+        self, name: str, floor: float = 0, subject: str = "", oracle: Oracle | None = None, before: str = ""
     ) -> float:
         """The chance that it is so; 0 unless the endings for that are likelier than `floor` on their own."""
         if not (probe := self.model.template.data("probes").get(name)):
             return 0
-        start = before + probe["start"].replace("FUNCTION", function)
+        start = before + re.sub("FUNCTION|FIELD", lambda _: subject, probe["start"])
         chances = (oracle or self.blind).chances(start, [*probe["so"], *probe["not_so"]])
         whole = sum(chances.values()) if probe["not_so"] else 1
         so = sum(chances[ending] for ending in probe["so"])

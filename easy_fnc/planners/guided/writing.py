@@ -8,6 +8,7 @@ from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.close_calls import Branch, weighed
 from easy_fnc.planners.guided.correcting import undoing
+from easy_fnc.planners.guided.differences import as_a_difference
 from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.groups import as_a_group
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
@@ -48,6 +49,8 @@ class Writer:
             program, self.intent.close_call = better
         elif not (self.sheet.situation.is_blind or self.intent.close_call):
             program, self.intent.close_call = by_either_end(self.sheet, program) or (program, {})
+        if not self.sheet.situation.is_blind and self._is_first:
+            program, self.intent.close_call = as_a_difference(self.sheet, program) or (program, self.intent.close_call)
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
 
