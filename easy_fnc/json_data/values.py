@@ -25,6 +25,7 @@ LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 100
 _REPEATS = 20_000  # values written for objects met before; beyond it, ten for each that is new
+_SECRET = re.compile(r"(?i)passw|secret|token|credential|(api|private|access)_?key")
 OPENS_JSON = re.compile(r"\s*[\[{]")
 _SEQUENCES = (list, tuple, set, frozenset, deque, MappingView)
 
@@ -109,22 +110,29 @@ def declared_fields(value: Any) -> Mapping[Any, Any] | None:
         return {key: value[key] for key in value.keys()}  # noqa: SIM118
     # An object that cannot describe itself, a namespace or a Django model is known by its attributes.
     kind: Any = type(value)
-    if _is_bare(kind) or kind.__name__ == "SimpleNamespace" or hasattr(kind, "_meta"):
-        slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
-        held = slots | getattr(value, "__dict__", {})
-        return {name: item for name, item in held.items() if not name.startswith("_")} or None
+    is_bare = all(getattr(kind, name) is getattr(object, name) for name in ("__repr__", "__str__"))
+    if is_bare or kind.__name__ == "SimpleNamespace" or hasattr(kind, "_meta"):
+        return _attributes(value) or None
+    if _has_a_label(value):  # which may be there to hide a secret
+        return {name: item for name, item in _attributes(value).items() if not _SECRET.search(name)} or None
     return None
 
 
-@cache
-def _is_bare(kind: Any) -> bool:
-    """An application's own repr is a label for its programmer. A library's may well be there to hide a secret."""
-    written_in = getattr(getattr(kind.__repr__, "__code__", None), "co_filename", "<frozen")
-    return kind.__str__ is object.__str__ and (kind.__repr__ is object.__repr__ or not is_a_librarys(written_in))
+def _attributes(value: Any) -> dict[str, Any]:
+    slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
+    return {name: item for name, item in (slots | getattr(value, "__dict__", {})).items() if not name.startswith("_")}
 
 
-def is_a_librarys(path: str) -> bool:
-    return path.startswith((*_LIBRARIES, "<frozen"))
+def _has_a_label(value: Any) -> bool:
+    """Whether it is the application's own, and describes itself only to a programmer, as <Claim 7> does."""
+    kind: Any = type(value)
+    is_own = hasattr(kind.__repr__, "__code__") and not is_from_a_library(kind.__repr__)
+    return is_own and kind.__str__ is object.__str__ and repr(value).startswith(("<", f"{kind.__name__}("))
+
+
+def is_from_a_library(function: Any) -> bool:
+    path: str = function.__code__.co_filename
+    return path.startswith((*_LIBRARIES, "<frozen")) or "site-packages" in path or "dist-packages" in path
 
 
 @cache

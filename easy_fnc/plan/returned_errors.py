@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from easy_fnc.json_data.values import declared_fields, rows_of, to_text
+from easy_fnc.json_data.values import rows_of, to_text
 
 _SAYS_SO = re.compile(r"(?i)\W*(?:error\b[^:\n]{0,60}:|failed(?::| to\b))")
 _VERDICTS = {"success": False, "ok": False, "status": "error"}
@@ -12,11 +12,11 @@ _REASONS = ("error", "message", "reason", "detail")
 
 def returned_error(result: Any, is_a_change: bool) -> str:
     """A record that has other fields, or a text that was read, may be data about some other failure."""
-    if (record := declared_fields(rows_of(result))) is None:
+    if not isinstance(record := rows_of(result) if isinstance(result, str) else result, dict):
         return result if is_a_change and isinstance(result, str) and _SAYS_SO.match(result) else ""
     if not record.keys() <= {*_VERDICTS, *_REASONS, "code"}:
         return ""
     is_denied = any(to_text(record.get(key)) == to_text(verdict) for key, verdict in _VERDICTS.items())
-    if not ((is_denied and is_a_change) or record.get("error")):
-        return ""
-    return next((to_text(record[key]) for key in _REASONS if record.get(key) not in (None, "", True)), to_text(result))
+    reasons = {key: reason for key in _REASONS if isinstance(reason := record.get(key), str | dict) and reason}
+    is_failure = (is_denied and is_a_change) or "error" in reasons or record.get("error") is True
+    return to_text(next(iter(reasons.values()), result)) if is_failure else ""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from easy_fnc.json_data.values import is_a_librarys
+from easy_fnc.json_data.values import is_from_a_library
 from easy_fnc.toolbox.ownership import Ownership, is_pure, package_of
 
 _MUTATING = re.compile(
@@ -283,7 +283,7 @@ def _is_acknowledgement(value: ast.expr) -> bool:
 
 def _is_own(target: Any) -> bool:
     is_python = inspect.isfunction(target) or (inspect.ismethod(target) and inspect.isfunction(target.__func__))
-    return is_python and not is_a_librarys(target.__code__.co_filename)
+    return is_python and not is_from_a_library(target)
 
 
 def _is_harmless(target: Any, name: str) -> bool:

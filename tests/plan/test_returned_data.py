@@ -66,10 +66,15 @@ def test_reading_it_again_and_again_is_paid_for():
 
 class Kite:
     def __init__(self):
-        self.name, self._cost = "Delta", 12
+        self.name, self._cost, self.api_key = "Delta", 12, "k1"
 
     def __repr__(self):
         return "<Kite 4>"
+
+
+class Colour(Kite):
+    def __repr__(self):
+        return "red"
 
 
 class Price(Kite):
@@ -79,7 +84,7 @@ class Price(Kite):
 
 def test_an_object_of_the_application_is_known_by_its_public_attributes_and_a_librarys_is_not():
     request = httpx.Request("GET", "http://localhost/", headers={"authorization": "secret"})
-    assert jsonable([Kite(), Price(), request]) == [{"name": "Delta"}, "£12", repr(request)]
+    assert jsonable([Kite(), Colour(), Price(), request]) == [{"name": "Delta"}, "red", "£12", repr(request)]
 
 
 def test_a_named_tuple_is_declared_with_its_fields():
@@ -113,6 +118,7 @@ def answering(result):
         ("Failed to sell it", "Failed to sell it", None),
         ({"ok": True, "error": None}, None, None),
         ({"id": 4, "error": "torn"}, None, None),
+        ({"error": 0.03}, None, None),
         ("Errors fixed: 3", None, None),
         (False, None, None),
     ],

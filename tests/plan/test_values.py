@@ -65,6 +65,7 @@ EVENING = datetime(2025, 3, 1, 19)
         ("v > 'nine'", Decimal(10), "refused"),
         ("(sum(v), v[0] - 5, v[0] * 2, v[0] - v[1], v[0] + v[1])", ["15", "9"], (24, 10, 30, 6, "159")),
         ("(max(v), sorted(v), v[0] > v[1], v[0] > 20, v[1] == 9)", ["15", "9"], ("15", ["9", "15"], True, False, True)),
+        ("sorted(v, reverse=True)", ["9", "100", "15"], ["100", "15", "9"]),
         ("(v[0] == 7, max(v))", ["007", "9", "10"], (False, "9")),
         ("v == '10.0.0.1'", ipaddress.ip_address("10.0.0.1"), True),
         ("'10.0.0.1' in v", {ipaddress.ip_address("10.0.0.1")}, True),

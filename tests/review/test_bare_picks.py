@@ -53,3 +53,9 @@ def test_a_code_that_is_in_no_record_must_stand_in_the_line_that_fits_best(resul
 )
 def test_a_name_from_another_row_or_a_row_that_was_only_asked_about_is_doubted(request_, program, doubted):
     assert is_doubted(BEDS, request_, program) == doubted
+
+
+def test_a_row_that_only_got_a_variable_is_still_unused():
+    program = 'set_state(1, "wet")'
+    assert is_doubted(BEDS, "roses and leeks are wet", f"{program}\nleeks = beds[1]")
+    assert not is_doubted(BEDS, "the roses are wet", program)

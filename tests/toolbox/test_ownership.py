@@ -143,3 +143,20 @@ def test_a_stub_that_is_declared_to_return_nothing_is_called_for_what_it_does(re
 def test_what_a_helper_returns_counts_as_if_the_function_had(name, gives, effects):
     source = f"BY = {{}}\ndef _call(key):\n    return {gives}\ndef {name}(key):\n    return _call(key)\n"
     assert box_of(source)[name].effects == effects
+
+
+@pytest.mark.parametrize(
+    ("body", "is_sure"),
+    [
+        ("with open('a.csv', newline='') as f:\n    return [*csv.reader(f)]", True),
+        ("with FILE.open() as f:\n    return json.load(f)", True),
+        ("return json.loads(FILE.read_text()) if FILE.exists() else []", True),
+        ("return sqlite3.connect('a.db').execute('SELECT * FROM a').fetchall()", True),
+        ("with FILE.open(MODES[0]) as f:\n    return f.read()", False),
+        ("return DOOR.open()", False),
+    ],
+)
+def test_a_function_that_only_loads_a_file_is_known_to_read(body, is_sure):
+    top = "import csv, json, pathlib, sqlite3\nFILE, MODES, DOOR = pathlib.Path('a'), ['w'], None\n"
+    verdict = box_of(f"{top}def roll():\n{textwrap.indent(body, '    ')}\n")["roll"].verdict
+    assert (verdict.effects, verdict.is_sure) == (False, is_sure)

@@ -31,7 +31,8 @@ def as_a_difference(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | 
             continue
         column, old = found
         if sign := _sign(sheet, defuse(in_words(column)), float(given[3])):
-            start = f"x[{column!r}]" if steps[1:] else spelt(float(old))
+            rows = re.findall(r"(?m)^ *for (\w+) in", program[: given.start()])
+            start = f"{rows[-1]}[{column!r}]" if rows else spelt(float(old))
             reckoned = f"{program[: given.start()]}{given[1]}={start} {sign} {given[3]}{program[given.end() :]}"
             is_near = math.isclose(float(given[3]), old, rel_tol=_NEAR)  # as the next reading of a meter is
             better, close_call = against(sheet, *((program, reckoned) if is_near else (reckoned, program)))
@@ -44,7 +45,7 @@ def _set_by(sheet: Sheet, step: Step, parameter: str) -> tuple[str, Any] | None:
     rows = sheet.origins.found.rows
     for row in [] if creates(step.name) or rows.is_key(parameter) else rows.touched_by(step.params)[:1]:
         figures = {key: figure for key, value in row.fields.items() if (figure := as_figure(value))}
-        is_a_setter = stems(step.name)[0] == "set"
+        is_a_setter = stems(step.name)[:1] == ["set"]
         alike = [key for key in figures if is_a_setter and stems(in_words(key)) == stems(in_words(step.name))[1:]]
         return next(((key, figures[key]) for key in (parameter, *alike) if key in figures), None)
     return None

@@ -49,7 +49,7 @@ def _to_the_columns(sheet: Sheet) -> None:
     intent, lists = sheet.intent, {tool.name for tool in sheet.lists}
     rows = (row for row in Rows(sheet.turn.steps).all if row.source in lists)
     holders = {frozenset(stems(column)): row.source for row in rows for column in row.fields if column != row.key}
-    for tool in (sheet.toolbox[name] for name in [*intent.reads, *intent.changes * bool(intent.changes[1:])]):
+    for tool in filter(None, map(sheet.toolbox.get, [*intent.reads, *intent.changes * bool(intent.changes[1:])])):
         aim = aims(intent).get(identifier(tool.name), "")
         sought = telling_stems(aim.partition(" ")[2])
         is_its_job = stems(aim)[:1] == stems(tool.name)[:1] if tool.effects else sought & {*stems(tool_text(tool))}

@@ -96,10 +96,11 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
 def _nearly_told(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     """Asked to pass a fact on, the model attends to the fact alone. The message shows as its second thought."""
     senders = [tool for tool in sheet.effects if any(map(is_message, tool.required))]
-    if not senders or any(step.tool in senders for step in steps):
+    verbs = set(stems(_TELLING)) & set(stems(sheet.request))
+    if not (senders and verbs) or any(step.tool in senders for step in steps):
         return []
     for token, logprob in _aim(sheet.blind, f"Kind: {CHANGE}").first_tokens.items():
-        if math.exp(logprob) > THINKABLE and set(stems(token)) & set(stems(_TELLING)) & set(stems(sheet.request)):
+        if math.exp(logprob) > THINKABLE and verbs.intersection(stems(token)):
             return [next_step(sheet, f"Kind: {CHANGE}", senders, f"{token.strip()} someone")]
     return []
 
