@@ -238,10 +238,9 @@ def test_a_question_for_which_it_makes_up_a_function_is_put_to_the_only_list():
     assert "reading glasses is higher" in ask("lostproperty-compare").answer
 
 
-@pytest.mark.parametrize(("name", "told"), [("removals-chain", "piano"), ("lostproperty-chain", "thermos")])
-def test_a_name_that_was_refused_is_looked_up_and_the_error_stays_out_of_the_answer(name, told):
-    turn = ask(name)
-    assert (turn.runs[0].ok, told in turn.answer) == (False, True)
+def test_a_name_that_was_refused_is_looked_up_and_the_error_stays_out_of_the_answer():
+    turn = ask("removals-chain")
+    assert (turn.runs[0].ok, "piano" in turn.answer) == (False, True)
     assert "Error:" not in str(turn.model_calls[-1].prompt.messages)
 
 

@@ -64,8 +64,8 @@ def head(intent: Intent) -> str:
 
 
 def aims(intent: Intent) -> dict[str, str]:
-    """What the model said that each chosen function is for."""
-    return {name: aim for aim, name in re.findall(r"(?m)^To (.+), call (\S+)$", intent.goal)}
+    """What the model said that each chosen function is for, when it first named it."""
+    return {name: aim for aim, name in reversed(re.findall(r"(?m)^To (.+), call (\S+)$", intent.goal))}
 
 
 def goal_without(intent: Intent, name: str) -> str:
