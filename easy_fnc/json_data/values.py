@@ -20,13 +20,13 @@ from pydantic_core import to_jsonable_python
 
 from easy_fnc.json_data.images import image_format
 from easy_fnc.json_data.remnant import Remnant
+from easy_fnc.json_data.texts import decoded
 
 LONGEST_INTEGER_BITS = 14_000  # Python refuses to print longer ones
 _LIBRARIES = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
 _DEEPEST = 100
 _REPEATS = 20_000  # values written for objects met before; beyond it, ten for each that is new
 _SECRET = re.compile(r"(?i)passw|secret|token|credential|(api|private|access)_?key")
-OPENS_JSON = re.compile(r"\s*[\[{]")
 _SEQUENCES = (list, tuple, set, frozenset, deque, MappingView)
 
 
@@ -165,10 +165,9 @@ def _rows(table: Any) -> list[Any]:
 
 def rows_of(value: Any) -> Any:
     """A DataFrame as a list of records, an array or its scalar in Python's own types, and the list or record that a
-    text spells in JSON; any other value as it is."""
+    text spells; any other value as it is."""
     if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value) if OPENS_JSON.match(value) else value
+        return decoded(value)
     if isinstance(value, Remnant):
         return value if value.rows is None else value.rows
     if _is_table(value):

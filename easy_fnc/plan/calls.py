@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from easy_fnc.json_data.values import jsonable, rows_of, shorten, to_json
+from easy_fnc.json_data.texts import decoded
+from easy_fnc.json_data.values import jsonable, shorten, to_json
 
 Status = Literal["pending", "running", "done", "reused", "failed", "refused", "doubted", "unknown", "skipped"]
 EXPRESSION = "<expression>"  # the name of the step that reports a value which could not be computed
@@ -79,9 +80,8 @@ class Step:
 
     @property
     def found(self) -> Any:
-        """The result, as it was when it came; for a text of JSON, the data in it."""
-        result = self.result if self.as_read is None else self.as_read
-        return rows_of(result) if isinstance(result, str) else result
+        """The result, as it was when it came; for a text that holds data, the data."""
+        return decoded(self.result if self.as_read is None else self.as_read)
 
     def to_dict(self) -> dict[str, Any]:
         return {key: jsonable(v) for key, v in vars(self).items() if key not in ("identity", "given", "as_read")}

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from easy_fnc.json_data.values import rows_of, to_text
+from easy_fnc.json_data.texts import decoded
+from easy_fnc.json_data.values import to_text
 
 _SAYS_SO = re.compile(r"(?i)\W*(?:error\b[^:\n]{0,60}:|failed(?::| to\b))")
 _VERDICTS = {"success": False, "ok": False, "status": "error"}
@@ -12,7 +13,7 @@ _REASONS = ("error", "message", "reason", "detail")
 
 def returned_error(result: Any, is_a_change: bool) -> str:
     """A record that has other fields, or a text that was read, may be data about some other failure."""
-    if not isinstance(record := rows_of(result) if isinstance(result, str) else result, dict):
+    if not isinstance(record := decoded(result), dict):
         return result if is_a_change and isinstance(result, str) and _SAYS_SO.match(result) else ""
     if not record.keys() <= {*_VERDICTS, *_REASONS, "code"}:
         return ""

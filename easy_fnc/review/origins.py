@@ -305,8 +305,11 @@ class Origins:
 
     def _is_another_rows_name(self, place: _Place, text: str) -> bool:
         """The same for a person or a place, which unlike a status cannot be told from other words."""
-        is_set = text.istitle() and self._replaced(place, text) not in (None, text)
-        if not is_set or any(is_among(word, self.said.words) for word in words(text)):
+        is_said = any(is_among(word, self.said.words) for word in words(text))
+        return text.istitle() and not is_said and self._is_another_rows_value(place, text)
+
+    def _is_another_rows_value(self, place: _Place, text: str) -> bool:
+        if self._replaced(place, text) in (None, text):
             return False
         holders = [row for row in self.found.rows.all if text in row.fields.values()]
         said = set(words(self.said.lately))
@@ -336,7 +339,8 @@ class Origins:
                 return replace(traced, origin="said", words=day.words)
         if text in self.said.folded:
             return replace(traced, origin="said")
-        if text in self.found.folded and (creates(place.tool.name) or not self._is_its_own(place, traced.value)):
+        is_borrowed = self._is_its_own(place, traced.value) or self._is_another_rows_value(place, traced.value)
+        if text in self.found.folded and (creates(place.tool.name) or not is_borrowed):
             return replace(traced, origin="found")
         old, new = as_date(was := self._replaced(place, traced.value)), as_date(traced.value)
         if old and new and (span := span_between(old, new, self.said.latest)):

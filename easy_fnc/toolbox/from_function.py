@@ -139,15 +139,19 @@ def _returns(written: Any, function: Any) -> Schema:
         schema = schema_of(adapter_for(_annotation(written, function)), "serialization")
     except Exception:  # results are not validated, so an odd return type only hides its fields
         return {}
-    return {} if schema.get("type") == "string" and _writes_json(function) else schema
+    return {} if schema.get("type") == "string" and _writes_rows(function) else schema
 
 
-def _writes_json(function: Any, depth: int = 2) -> bool:
-    """Whether it or a helper serialises something, so that its text may hold records."""
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
-    helpers = (function.__globals__.get(name) for name in names if depth)
-    is_own = any(name == "dumps" or name.endswith(("dump_json", "to_json")) for name in names)
-    return is_own or any(_writes_json(helper, depth - 1) for helper in helpers)
+def _writes_rows(function: Any, depth: int = 2) -> bool:
+    """Whether it or a helper serialises something or joins lines, so that its text may hold records."""
+    if not (code := getattr(function, "__code__", None)):
+        return False
+    helpers = (function.__globals__.get(name) for name in code.co_names if depth)
+    joins_lines = "join" in code.co_names and "\n" in code.co_consts
+    serialises = any(
+        name.endswith(("dumps", "dump_json", "to_json", "to_markdown", "tabulate")) for name in code.co_names
+    )
+    return joins_lines or serialises or any(_writes_rows(helper, depth - 1) for helper in helpers)
 
 
 def _validate(adapter: TypeAdapter[Any] | None, value: Any) -> Any:

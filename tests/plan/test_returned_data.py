@@ -1,4 +1,4 @@
-"""Results as applications really give them: JSON in a text, plain objects, and errors that are returned."""
+"""Results as applications really give them: JSON or a table in a text, plain objects, and errors that are returned."""
 
 import json
 from typing import NamedTuple
@@ -54,6 +54,44 @@ def test_a_text_of_json_is_data_to_a_program_and_stays_a_text_for_functions(code
 def test_it_is_shown_as_a_table_unless_it_is_broken():
     assert shown(list_kites(), 200) == 'id|name|span\n4|"Delta"|2\n9|"Box"|1'
     assert shown("[4] Delta", 200) == '"[4] Delta"'
+
+
+TABLE = "| Id | Name | Code | Span |\n|---|:--|---|--:|\n| 4 | Delta \\| red | 007 | 2.5 |\n| 9 | Box | 12 | |\n"
+ROWS = [
+    {"id": 4, "name": "Delta | red", "code": "007", "span": 2.5},
+    {"id": 9, "name": "Box", "code": "12", "span": None},
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "data"),
+    [
+        (TABLE, ROWS),
+        (TABLE.replace("\n", " \r\n"), ROWS),
+        (f"## Kites\n\n{TABLE}\nPage 1 of 3", {"caption": "## Kites Page 1 of 3", "rows": ROWS}),
+        ("| Id | Name |\n|---|---|", []),
+    ],
+)
+def test_a_markdown_table_is_rows(text, data):
+    def show_kites() -> str:
+        return text
+
+    assert run_of("found = show_kites()", show_kites).steps[0].found == data
+
+
+@pytest.mark.parametrize(
+    "text", [TABLE + "| 5 | Sled |", TABLE + TABLE, "Words. " * 40 + "\n" + TABLE, TABLE.replace("Code", "Name")]
+)
+def test_a_table_stays_a_text_where_rows_would_lose_some_of_it(text):
+    assert shown(text, 1000) == json.dumps(text)
+
+
+def test_a_program_may_go_through_a_table_that_a_function_joins():
+    def show_kites() -> str:
+        return "\n".join(TABLE.splitlines())
+
+    run = run_of('found = [x["id"] for x in show_kites() if x["span"]]', show_kites)
+    assert run.outputs["found"] == [4]
 
 
 def test_reading_it_again_and_again_is_paid_for():

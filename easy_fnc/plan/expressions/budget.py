@@ -3,7 +3,8 @@
 from typing import Any
 
 from easy_fnc.errors import LimitError
-from easy_fnc.json_data.values import OPENS_JSON
+from easy_fnc.json_data.texts import may_hold_data
+from easy_fnc.json_data.values import rows_of
 from easy_fnc.limits import Limits, variable
 
 CONTAINERS = (list, tuple, dict, set, frozenset)
@@ -27,9 +28,9 @@ class Budget:
     def spend_on_text(self, characters: int) -> None:
         self.spend(max(characters, 0) // _CHARACTERS_PER_STEP)
 
-    def weigh_text(self, value: Any) -> Any:
-        """Pay for a text of JSON, which is read whole to get at any part of it."""
-        return self.weigh(value) if isinstance(value, str) and OPENS_JSON.match(value) else value
+    def opened(self, value: Any) -> Any:
+        """As plain rows or a record. A text that holds them is paid for, as it is read whole to get at any part."""
+        return rows_of(self.weigh(value) if may_hold_data(value) else value)
 
     def weigh(self, value: Any) -> Any:
         """Pay for reading a value whole. A list that holds one list many times is small, but long to read."""

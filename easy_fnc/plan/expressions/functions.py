@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from easy_fnc.json_data.values import declared_fields, rows_of
+from easy_fnc.json_data.values import declared_fields
 from easy_fnc.plan.expressions.budget import Budget
 from easy_fnc.plan.expressions.comparing import as_figures
 from easy_fnc.plan.expressions.operations import (
@@ -43,7 +43,7 @@ METHODS = frozenset(name for names in _METHODS.values() for name in names)
 def call_method(budget: Budget, value: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     if name in _METHODS[str]:
         value = as_text(value)
-    elif not isinstance(value, list) and (members := declared_fields(rows_of(budget.weigh_text(value)))) is not None:
+    elif not isinstance(value, list) and (members := declared_fields(budget.opened(value))) is not None:
         value = members if isinstance(members, dict) else dict(members)
     owner = next((owner for owner, names in _METHODS.items() if isinstance(value, owner) and name in names), None)
     if not owner:
@@ -140,7 +140,7 @@ def _number(convert: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _length(budget: Budget, value: Any) -> int:
-    if not isinstance(value := rows_of(budget.weigh_text(as_text(value))), Collection):
+    if not isinstance(value := budget.opened(as_text(value)), Collection):
         raise ValueError(f"{kind(value)} has no length")
     return len(value)
 
@@ -150,7 +150,7 @@ def _collecting(collect: Callable[[Iterable[Any]], Any]) -> Callable[..., Any]:
 
 
 def _dict(budget: Budget, pairs: Any = (), /, **more: Any) -> dict[Any, Any]:
-    members = declared_fields(rows_of(budget.weigh_text(pairs)))
+    members = declared_fields(budget.opened(pairs))
     return dict(budget.weigh(list(items_of(budget, pairs if members is None else members.items()))), **more)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from uuid import UUID
 
 from easy_fnc.errors import LimitError, suggest
-from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, rows_of, to_text, unboxed
+from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, to_text, unboxed
 from easy_fnc.plan.expressions.budget import CONTAINERS, Budget
 from easy_fnc.plan.expressions.comparing import as_figures, beside_text
 
@@ -175,17 +175,17 @@ def _contains(budget: Budget, holder: Any, item: Any) -> bool:
 def items_of(budget: Budget, value: Any) -> Iterable[Any]:
     if isinstance(value, LAZY):
         return value  # its items are paid for as they come
-    if not isinstance(value := rows_of(budget.weigh_text(value)), Collection):
+    if not isinstance(value := budget.opened(value), Collection):
         raise ValueError(f"{kind(value)} has no items to go through")
     budget.spend(len(value))
     return value
 
 
 def member(value: Any, key: Any) -> Any:
-    """`value[key]` and `value.key`."""
+    """`value[key]` and `value.key`, of a value that has been opened."""
     if type(value) is dict and key in value:
         return value[key]
-    value, key = rows_of(value), plain(key)
+    key = plain(key)
     if isinstance(key, int | slice) and isinstance(sequence := as_text(value), str | bytes | list | tuple | range):
         if isinstance(key, int) and not -len(sequence) <= key < len(sequence):
             raise ValueError(f"there is no item {key}: it has {len(sequence)}")

@@ -141,16 +141,16 @@ class _Walker:
         if (name := node.attr).startswith("_"):
             raise Unsupported(f".{name} is private. Read a public field")
         owner = self.visit(node.value)
-        return lambda budget, scope: member(budget.weigh_text(owner(budget, scope)), name)
+        return lambda budget, scope: member(budget.opened(owner(budget, scope)), name)
 
     def _subscript(self, node: ast.Subscript) -> Compute:
         owner, key = self.visit(node.value), self.visit(node.slice)
         if isinstance(node.slice, ast.Constant):
             constant = node.slice.value
-            return lambda budget, scope: member(budget.weigh_text(owner(budget, scope)), constant)
+            return lambda budget, scope: member(budget.opened(owner(budget, scope)), constant)
 
         def take(budget: Budget, scope: Scope) -> Any:
-            value = member(budget.weigh_text(owner(budget, scope)), place := budget.weigh(key(budget, scope)))
+            value = member(budget.opened(owner(budget, scope)), place := budget.weigh(key(budget, scope)))
             if isinstance(place, slice):
                 (budget.spend_on_text if isinstance(value, str) else budget.spend)(len(value))
             return value

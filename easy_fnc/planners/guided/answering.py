@@ -7,7 +7,7 @@ from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.planners.guided.vetting import is_a_story, rests_on_a_guess, stranger_in, unseen_in, vetted
+from easy_fnc.planners.guided.vetting import rests_on_a_guess, stranger_in, unseen_in, vetted
 from easy_fnc.planners.markup import restore
 from easy_fnc.planners.streaming import ProseOnly
 from easy_fnc.readings.figures import numbers_in
@@ -39,7 +39,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
         if text.startswith("I ") and not AnswerReview.says_it_is_not_done(text):  # it speaks as the user
             text = _words(sheet, None, is_brief=True, start=" You")
         kept = vetted(sheet, text)
-        if stranger := stranger_in(sheet, text) or unseen_in(sheet, text if is_a_story(sheet, text) else kept):
+        if stranger := stranger_in(sheet, text) or unseen_in(sheet, text, kept):
             parts.append(sheet.say("say_no_such", stranger))
         elif kept:
             parts.append(with_names(sheet, kept))

@@ -8,6 +8,7 @@ from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, PROBABLE, SURE, TELLING, THINKABLE, NoLogprobs
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, goal_without
 from easy_fnc.planners.guided.relevance import is_irrelevant, is_named
+from easy_fnc.planners.guided.second_opinion import reconsidered
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.steps import LONGEST_AIM, Choice, about, next_step, steps_for
 from easy_fnc.planners.markup import defuse
@@ -54,6 +55,8 @@ def choose(sheet: Sheet) -> Intent:
     if not (changes or sheet.lists or sheet.situation.must_call) and _are_irrelevant(sheet, steps):
         is_talk = kinds[TALK] > THINKABLE and sheet.probed("knowledge") > PROBABLE
         return intent if is_talk else _refusal(steps[0], intent)
+    if changes and kind == CHANGE:
+        steps = reconsidered(sheet, steps)
     for step in (step for step in steps if step is steps[0] or step.chance > LIKELY):
         _note(sheet, intent, step, changes)
     if not (intent.changes or intent.reads) and acting > SURE and not sheet.situation.must_call:

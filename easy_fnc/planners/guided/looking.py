@@ -47,7 +47,7 @@ def back_to_the_lists(sheet: Sheet) -> None:
 def _to_the_columns(sheet: Sheet) -> None:
     """To get at a field, it names the setter or some read of one row. Since then, a list has shown that field."""
     intent, lists = sheet.intent, {tool.name for tool in sheet.lists}
-    rows = (row for row in Rows(sheet.turn.steps).all if row.source in lists)
+    rows = Rows(step for step in sheet.turn.steps if step.name in lists).all
     holders = {frozenset(stems(column)): row.source for row in rows for column in row.fields if column != row.key}
     for tool in filter(None, map(sheet.toolbox.get, [*intent.reads, *intent.changes * bool(intent.changes[1:])])):
         aim = aims(intent).get(identifier(tool.name), "")

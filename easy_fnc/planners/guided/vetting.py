@@ -31,7 +31,7 @@ def vetted(sheet: Sheet, text: str) -> str:
     known = [sheet.data(), *sheet.origins.said.parts, *map(tool_text, sheet.toolbox)]
     text = without_other_currencies("".join(told).strip(), "\n".join(known))
     faults = _leaves_out, _gives_another_figure, _gives_its_like, _says_nothing, _adds_a_name, _affirms_nothing
-    return "" if any(fault(sheet, text) for fault in (*faults, is_a_story)) else text
+    return "" if any(fault(sheet, text) for fault in (*faults, _is_a_story)) else text
 
 
 def stranger_in(sheet: Sheet, text: str) -> str:
@@ -44,9 +44,9 @@ def stranger_in(sheet: Sheet, text: str) -> str:
     return next((name for name in names if not any(is_among(word, known) for word in words(name))), "")
 
 
-def unseen_in(sheet: Sheet, text: str) -> str:
+def unseen_in(sheet: Sheet, text: str, kept: str) -> str:
     """What it denies or tells of with no ground: a thing that it meant to look at, and that nothing speaks of."""
-    if not (intent := sheet.turn.intent) or not (AnswerReview.says_it_is_not_done(text) or is_a_story(sheet, text)):
+    if not (intent := sheet.turn.intent) or not (AnswerReview.says_it_is_not_done(kept) or _is_a_story(sheet, text)):
         return ""
     guessed = (aim for name, aim in aims(intent).items() if intent.chances.get(name, 1) < THINKABLE)
     unseen = {word for word in sheet.own_words(sheet.turn.request) if not is_among(word, sheet.origins.found.words)}
@@ -132,7 +132,7 @@ def _adds_a_name(sheet: Sheet, text: str) -> bool:
     return not all(is_among(name.lower(), known) for name in names)
 
 
-def is_a_story(sheet: Sheet, text: str) -> bool:
+def _is_a_story(sheet: Sheet, text: str) -> bool:
     """Whether most of its words are from nowhere. In another language than the data's, they may be translations."""
     known = {*sheet.origins.said.words, *words(sheet.data()), *sheet.origins.found.words, *_common_words(sheet)}
     told = [word for word in telling_words(text) if word.isalpha()]

@@ -10,6 +10,7 @@ from easy_fnc.planners.guided.close_calls import Branch, weighed
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.differences import as_a_difference
 from easy_fnc.planners.guided.ending import Ending, parsed
+from easy_fnc.planners.guided.exceptions import excepted, without_the_exception
 from easy_fnc.planners.guided.groups import as_a_group
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
 from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
@@ -24,6 +25,7 @@ from easy_fnc.toolbox.names import is_identifier
 _LONGEST_PROGRAM = 400  # tokens
 _DIRECT = 0.1  # the chance from which a start with a chosen function, a loop or a condition is taken
 _LOOPS = 0.05  # the same for a loop, where the request singles out no row
+_SPARING = 0.005  # and where the row that it singles out may be an exception
 _PRINTS = 0.3
 
 
@@ -51,6 +53,7 @@ class Writer:
             program, self.intent.close_call = by_either_end(self.sheet, program) or (program, {})
         if not self.sheet.situation.is_blind and self._is_first:
             program, self.intent.close_call = as_a_difference(self.sheet, program) or (program, self.intent.close_call)
+        program = program if self.sheet.situation.is_blind else without_the_exception(self.sheet, program)
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
 
@@ -81,6 +84,9 @@ class Writer:
         chances = self.oracle.chances(self.opening, starts)
         if chances.get("for", 0) > _LOOPS and self._is_first and self.sheet.tables and not self.sheet.has_named_rows:
             return "for x in"  # it would pick the rows by eye, and stop at the first
+        may_spare = self._is_first and self.intent.kind == CHANGE and self.sheet.has_named_rows
+        if may_spare and _SPARING < chances.get("for", 0) < max(chances.values()) and excepted(self.sheet):
+            return "for x in"
         if sum(chances.values()) < _DIRECT and self.intent.changes and not (is_under_condition or tried[1:]):
             return ""
         return "for x in" if (first := next(iter(chances))) == "for" else first

@@ -1,0 +1,62 @@
+"""The change that the model names with the request just before it, and no aim of its own in between.
+
+Its aim often begins with a common verb such as "add", and from there it names the function that has that verb. The
+second opinion errs as often, but in other ways, so it counts only where something else speaks for it too.
+"""
+
+from easy_fnc.plan.spelling import identifier
+from easy_fnc.planners.guided.prompt import CHANGE
+from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.planners.guided.steps import Choice
+from easy_fnc.planners.markup import defuse
+from easy_fnc.readings.text import sentences, stems, telling_stems
+from easy_fnc.toolbox import Tool
+from easy_fnc.toolbox.effects import creates
+from easy_fnc.toolbox.formats import schema_text
+from easy_fnc.toolbox.names import in_words, is_message
+
+_LEAST, _FAR_LIKELIER = 0.2, 2.5
+_LONGEST_REQUEST = 300  # characters; it is read once more
+
+
+def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
+    """With another function for the first change. That one stays as a rival, so the user is asked."""
+    first = next((step for step in steps if step.tool and step.tool.effects), None)
+    if not (first and first.tool) or first.is_a_message or len(sheet.turn.request) > _LONGEST_REQUEST:
+        return steps
+    later = [step.tool for step in steps if step is not first]
+    others = [tool for tool in sheet.effects if _may_replace(sheet, tool, first.tool, tool in later)]
+    if not others:
+        return steps
+    start = f"Kind: {CHANGE}\n{sheet.say('best_fit', defuse(sheet.turn.request))}"
+    options = {f" {identifier(tool.name)}": tool for tool in sheet.effects}
+    chances = {options[name].name: chance for name, chance in sheet.blind.chances(start, options).items()}
+    best = sheet.toolbox[next(iter(chances))]
+    if best not in others or chances[best.name] < max(_LEAST, _FAR_LIKELIER * chances[first.tool.name]):
+        return steps
+    instead = Choice(in_words(best.name), best, chances[best.name])
+    instead = next((step for step in steps if step.tool is best), instead)
+    instead.rival = first.tool.name
+    return [
+        instead if step is first else step for step in steps if step is first or step.tool not in (best, first.tool)
+    ]
+
+
+def _may_replace(sheet: Sheet, other: Tool, first: Tool, is_chosen_too: bool) -> bool:
+    """Whether the request has more of its words; or none of the first's, which would add a row or go before it."""
+    if other is first or _sends(other) or (_sends(first) and not is_chosen_too):
+        return False  # the second opinion attends to what a message is about
+    asked = telling_stems("".join(part for part in sentences(sheet.turn.request) if "?" not in part))
+    its, firsts = (asked.intersection(stems(_text_of(tool))) for tool in (other, first))
+    if is_chosen_too:
+        return firsts <= its
+    return not creates(other.name) and (len(its) > len(firsts) or (firsts <= its and creates(first.name)))
+
+
+def _text_of(tool: Tool) -> str:
+    """Without its result, as many a change gives the whole row."""
+    return f"{tool.name} {tool.description} {schema_text(tool.parameters)}"
+
+
+def _sends(tool: Tool) -> bool:
+    return any(map(is_message, tool.required))
