@@ -32,6 +32,7 @@ _RECORDED = [
     "charges",
     "concerns",
     "undertakings",
+    "enterprises",
     "household",
     "shapes",
     "reported",

@@ -63,6 +63,9 @@ undertakings:
   tuned_on: true
 enterprises:
   about: "Three more, laid out likewise: a studio behind a repository, a snag list in Markdown, and a walking club's document"
+  tuned_on: true
+establishments:
+  about: "Three more, laid out likewise: a locksmith's lines of text, a ski hire in SQLite, and a nursery school's class of enums"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

@@ -10,13 +10,13 @@ from weakref import WeakKeyDictionary
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.calls import EXPRESSION
-from easy_fnc.plan.rows import Rows
+from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.readings.days import Day, days_in
 from easy_fnc.readings.figures import Figure, figures_in, numbers_in
 from easy_fnc.readings.text import fold, words
 from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Turn
-from easy_fnc.toolbox.names import is_identifier
+from easy_fnc.toolbox.names import is_identifier, may_be_a_key
 
 
 class Text:
@@ -106,7 +106,9 @@ class _Result(Text):
     def has_id(self, parameter: str, value: Any) -> bool:
         """A number counts only where it may be an id: three hours are not ticket 3."""
         keys = self._keys_of.get(fold(to_text(value)), ())
-        if any(not has_id or is_identifier(key) or key in parameter.lower() for key, has_id in keys):
+        if any(
+            not has_id or is_identifier(k) or may_be_a_key(k, value) or k in parameter.lower() for k, has_id in keys
+        ):
             return True
         if isinstance(value, str) and not value.isdecimal():
             return bool(keys) or self.holds(value)
@@ -192,7 +194,7 @@ def _without(given: list[Any], text: str) -> str:
 
 def _keyed(value: Any, key: str = "", has_id: bool = False) -> Iterator[tuple[str, Any, bool]]:
     if isinstance(value, dict):
-        has_id = any(map(is_identifier, value))
+        has_id = Row(value).key is not None
         for name, item in value.items():
             yield from [] if has_id else [("", name, False)]  # a mapping may be keyed by what it holds
             yield from _keyed(item, name.lower() if name.isupper() else name, has_id)

@@ -17,16 +17,19 @@ _MOST_ASKED = 3
 _MOST_SEARCHED = 2000  # rows
 
 
+def singled_out(sheet: Sheet) -> dict[Row, str]:
+    """The rows that alone hold some word of the request, with that word."""
+    rows = sheet.origins.found.rows.all[:_MOST_SEARCHED]
+    texts = {row: set(words(" ".join(v for v in row.fields.values() if isinstance(v, str)))) for row in rows}
+    holders = {w: [row for row in rows if is_among(w, texts[row])] for w in sheet.own_words(sheet.turn.request)}
+    return {found[0]: word for word, found in holders.items() if len(found) == 1}
+
+
 def excepted(sheet: Sheet, among: list[Row] | None = None) -> Row | None:
     """The model is asked about the user's own word for the row, with no result in view."""
-    rows, request = sheet.origins.found.rows.all[:_MOST_SEARCHED], sheet.turn.request
-    texts = [set(words(" ".join(v for v in row.fields.values() if isinstance(v, str)))) for row in rows]
-    holders = {
-        w: [r for r, text in zip(rows, texts, strict=True) if is_among(w, text)] for w in sheet.own_words(request)
-    }
-    named = {found[0]: word for word, found in holders.items() if len(found) == 1 and found[0] in (among or rows)}
-    for row, word in list(named.items())[-_MOST_ASKED:]:
-        if sheet.probed("exception", before=sheet.say("in_the_request", *defuse([request, word]))) > LIKELY:
+    named = [(row, word) for row, word in singled_out(sheet).items() if among is None or row in among]
+    for row, word in named[-_MOST_ASKED:]:
+        if sheet.probed("exception", before=sheet.say("in_the_request", *defuse([sheet.turn.request, word]))) > LIKELY:
             return row
     return None
 

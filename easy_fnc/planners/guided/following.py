@@ -10,8 +10,10 @@ from easy_fnc.json_data.values import jsonable
 from easy_fnc.plan import Step
 from easy_fnc.plan.spelling import call_text, identifier
 from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.close_calls import against
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
+from easy_fnc.planners.guided.rehearsing import is_doubted
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import Figure, figures_in, numbers_in
 from easy_fnc.readings.text import ADDRESS, fold, stems, telling_stems, telling_words, words
@@ -73,6 +75,14 @@ def amended(sheet: Sheet) -> Draft | None:
         return None
     undo, call = undoing(sheet, [made[0].name]), call_text(identifier(made[0].name), old | dict(news))
     return sheet.own_plan(f"{undo[1]}\n{call}" if undo else call)
+
+
+def as_an_amendment(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:
+    """Where the model gives the last change's new value to some other row, of which nobody has spoken."""
+    is_again = [step.name for step in sheet.last_changes] == sheet.intent.changes
+    if not (is_again and (draft := amended(sheet)) and (run := sheet.rehearsed(program)) and is_doubted(sheet, run)):
+        return None
+    return against(sheet, draft.program, program)
 
 
 def with_the_reply(sheet: Sheet) -> Draft | None:

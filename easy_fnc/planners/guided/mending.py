@@ -12,6 +12,7 @@ from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
 from easy_fnc.plan.expressions.walker import parse
+from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import aims
@@ -158,6 +159,8 @@ class _View:
             yield _at(node, FROM_ROWS)
         if isinstance(node, ast.If) and self._is_never_empty(node.test):
             yield _after(node.test, [" ==", " !="])  # "no" is as true as "yes"
+        if isinstance(node, ast.Compare) and self._seeks_a_text_among_rows(node):
+            yield _at(node, ["len", "any", *(f'{name}["' for name in self.records)])
         if through := _gone_through(node):
             yield from self._of_items(through[1])
         if isinstance(node, ast.Call) and (tool := self.tools.get(ast.unparse(node.func))):
@@ -195,6 +198,13 @@ class _View:
                 return isinstance(self.assigned[name], ast.Call) and self._is_never_empty(self.assigned[name])
             case ast.Name(name):
                 return isinstance(self.found.get(name), str) and bool(self.found[name])
+        return False
+
+    def _seeks_a_text_among_rows(self, test: ast.Compare) -> bool:
+        """No row is a text, so the test comes out the same whatever they hold."""
+        match test:
+            case ast.Compare(ast.Constant(str()), [ast.In() | ast.NotIn()], [ast.Name(name)]):
+                return is_table(self.found.get(name)) and is_table(jsonable(self.sheet.values.get(name)))
         return False
 
     def _unpacks_a_row(self, loop: ast.comprehension) -> bool:
@@ -257,10 +267,21 @@ class _View:
             yield _after(literal, [" +"])
         elif isinstance(value, str) and (typed := self._as_typed(value)) != value:
             yield _at(literal, [to_json(typed)])
+        elif keys := self._keys_at(parameter, value):
+            yield _at(literal, keys)
         elif sums := self._sums(tool, parameter, value):
             yield _at(literal, sums)
         elif better := self.picks.fitting_better(parameter, value):
             yield _at(literal, list(map(to_json, better)))  # from a long list, it takes one of the first
+
+    def _keys_at(self, parameter: str, value: Any) -> list[str]:
+        """It has seen `row = rows[3]`, and takes that place for the row's id."""
+        origins = self.sheet.origins
+        if type(value) is not int or not is_identifier(parameter) or value in origins.said.numbers:
+            return []
+        placed = (Row(row) for rows in self.sheet.tables.values() for row in rows[value:][:1])
+        named = [row for row in placed if row.key and any(row.fields == self.found[name] for name in self.records)]
+        return [to_json(row.fields[row.key or ""]) for row in named if not origins.found.has_id(parameter, value)]
 
     def _as_typed(self, text: str) -> str:
         """It garbles a rare name as it copies it."""

@@ -24,6 +24,8 @@ def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     first = next((step for step in steps if step.tool and step.tool.effects), None)
     if not (first and first.tool) or first.is_a_message or len(sheet.turn.request) > _LONGEST_REQUEST:
         return steps
+    if sheet.situation.is_blind or sheet.situation.examples:
+        return steps  # there is nobody to ask, or the user has settled it
     later = [step.tool for step in steps if step is not first]
     others = [tool for tool in sheet.effects if _may_replace(sheet, tool, first.tool, tool in later)]
     if not others:
@@ -34,9 +36,8 @@ def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     best = sheet.toolbox[next(iter(chances))]
     if best not in others or chances[best.name] < max(_LEAST, _FAR_LIKELIER * chances[first.tool.name]):
         return steps
-    instead = Choice(in_words(best.name), best, chances[best.name])
-    instead = next((step for step in steps if step.tool is best), instead)
-    instead.rival = first.tool.name
+    aim = next((step.aim for step in steps if step.tool is best), in_words(best.name))
+    instead = Choice(aim, best, first.chance, rival=first.tool.name)
     return [
         instead if step is first else step for step in steps if step is first or step.tool not in (best, first.tool)
     ]

@@ -11,7 +11,9 @@ from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.differences import as_a_difference
 from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.exceptions import excepted, without_the_exception
+from easy_fnc.planners.guided.following import as_an_amendment
 from easy_fnc.planners.guided.groups import as_a_group
+from easy_fnc.planners.guided.handovers import as_a_handover
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
 from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
 from easy_fnc.planners.guided.new_ids import setters_for, with_the_new_id
@@ -59,8 +61,12 @@ class Writer:
 
     def _by_rule(self, program: str) -> tuple[str, dict[str, Any]] | None:
         """In place of rows that were picked by eye."""
-        ranked = by_rank(self.sheet, self.oracle, program, self._written)
-        return ranked or as_a_group(self.sheet, self.oracle, program, self._written)
+        return (
+            as_an_amendment(self.sheet, program)
+            or by_rank(self.sheet, self.oracle, program, self._written)
+            or as_a_handover(self.sheet, program)
+            or as_a_group(self.sheet, self.oracle, program, self._written)
+        )
 
     @property
     def _is_first(self) -> bool:
