@@ -36,7 +36,6 @@ _ENOUGH = 2  # toolboxes with a failure
 MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
     "Choose: again, with the data in view": (choosing.choose_again, lambda *_: False),
     "Choose: a change to the row that is there": (choosing._update, lambda *_: None),
-    "Choose: without a change that adds a row again": (choosing._drops_a_twin, lambda _: False),
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
     "Choose: a reply goes on with the change": (following._reply, lambda *_: None),

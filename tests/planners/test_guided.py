@@ -266,7 +266,8 @@ def test_a_bare_figure_goes_where_it_was_asked_for():
     assert [step.params for step in agent.ask("1035").changes] == [{"sail_no": 4090, "handicap": 1035}]
 
 
-def test_a_row_is_named_apart_by_any_name_that_it_has():
+def test_a_row_is_named_apart_by_any_name_that_it_has(monkeypatch):
+    monkeypatch.setattr("easy_fnc.planners.guided.exceptions.excepted", lambda *_: None)  # as when the model misses it
     assert 'You spoke of "Teal" apart, and this treats it like the others.' in ask("regatta-negation").doubts
 
 
@@ -293,3 +294,32 @@ def test_what_a_nested_argument_needs_is_asked_for():
 
 def test_a_time_that_nothing_uses_is_told_whole():
     assert "You said 12:40, and nothing uses that." in ask("ferry-negation").doubts
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("ferry-statement", "add vehicle", "board"), ("studios-map", "move session", "switch room")],
+)
+def test_a_second_opinion_is_put_to_the_user(name, first, second):
+    turn = ask(name)
+    assert (turn.changes, f'You may have meant "{first}" rather than "{second}".' in turn.answer) == ([], True)
+
+
+@pytest.mark.parametrize(("name", "spared"), [("mushrooms-negation", "loft"), ("watering-negation", "Rose border")])
+def test_a_row_that_is_named_as_an_exception_is_left_alone(name, spared):
+    turn = ask(name, approve=lambda _: True)
+    assert (len(turn.changes), spared in turn.answer) == (2, False)
+
+
+def test_a_handover_takes_the_rows_of_the_one_who_leaves_and_is_put_to_the_user():
+    assert ask("workshop-map").changes == []
+    made = ask("workshop-map", approve=lambda _: True).changes
+    assert [step.params for step in made] == [{"card_no": 88, "mechanic": "Rafa"}, {"card_no": 93, "mechanic": "Rafa"}]
+
+
+def test_the_place_of_a_named_row_is_not_taken_for_its_id():
+    assert [step.params for step in ask("snags-single").changes] == [{"snag_id": 47, "assignee": "Gwen"}]
+
+
+def test_a_text_that_was_sought_among_rows_is_not_told_as_a_condition_that_failed():
+    assert "did not hold" not in ask("walks-condition", approve=lambda _: True).answer

@@ -162,3 +162,15 @@ def test_a_change_is_held_against_the_rows_that_are_there(request_, change, doub
     model = Stubborn(["list_singers()", change], [change.partition("(")[0]], "")
     tools = [list_singers, add_singer, add_to_solos, set_row, set_points]
     assert Agent(tools, model, approve=lambda call: False).ask(request_).doubts == doubts
+
+
+@pytest.mark.parametrize(("given", "is_doubted"), [(47, False), (3, True)])
+def test_another_figure_of_a_numbered_row_is_not_its_key(given, is_doubted):
+    def list_faults() -> list:
+        return [{"no": 47, "fault": "Skirting", "priority": 3}]
+
+    def close_fault(fault_id: int) -> None: ...
+
+    model = Stubborn(["faults = list_faults()", f"close_fault({given})"], ["close_fault"], "")
+    agent = Agent([list_faults, close_fault], model, now=MONDAY, approve=lambda call: False)
+    assert bool(agent.ask("close the skirting").doubts) == is_doubted

@@ -2,11 +2,10 @@
 
 from easy_fnc.json_data.values import shorten
 from easy_fnc.plan import Step
-from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, PROBABLE, SURE, TELLING, THINKABLE, NoLogprobs
-from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK, goal_without
+from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
 from easy_fnc.planners.guided.relevance import is_irrelevant, is_named
 from easy_fnc.planners.guided.second_opinion import reconsidered
 from easy_fnc.planners.guided.sheet import Sheet
@@ -111,9 +110,7 @@ def choose_again(sheet: Sheet) -> bool:
     """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
     news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
     intent = sheet.intent
-    if intent.changes[1:]:
-        return _drops_a_twin(sheet)
-    if not (intent.changes and sheet.tables):
+    if not (len(intent.changes) == 1 and sheet.tables):
         return False
     (first,), step = intent.changes, None
     sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
@@ -132,25 +129,10 @@ def choose_again(sheet: Sheet) -> bool:
     return True
 
 
-def _drops_a_twin(sheet: Sheet) -> bool:
-    """Of several changes, one that would first add a row that is there. It stays as a rival, so the user is asked."""
-    intent, planned = sheet.intent, [step for run in sheet.attempts[-1:] if run.is_doubted for step in run.steps]
-    if not (twin := next((step.name for step in planned if step.name in intent.changes and _twin(sheet, step)), "")):
-        return False
-    intent.changes = intent.possible = [name for name in intent.changes if name != twin]
-    intent.rivals = {intent.changes[0]: twin}
-    intent.goal = goal_without(intent, twin)
-    return True
-
-
-def _twin(sheet: Sheet, made: Step) -> Row | None:
-    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
-    return Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)
-
-
 def _update(sheet: Sheet, made: Step) -> Choice | None:
     """For a change that would add a row again: another, if the model knows of one for the row that is there."""
-    if not (row := _twin(sheet, made)):
+    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
+    if not (row := Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)):
         return None
     aim = sheet.say("update_row", shorten(" ".join(row.name.split()), 60))
     others = {f" {identifier(tool.name)}": tool for tool in sheet.effects if tool.name != made.name}
