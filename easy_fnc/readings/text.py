@@ -82,3 +82,7 @@ def is_among(word: str, others: Iterable[str]) -> bool:
     alike = [other for other in others if other[:1] == word[:1] and len(other) < _LONGEST_WORD]
     is_long = len(word) >= _SHORTEST_MISSPELT
     return stem(word) in map(stem, alike) or (is_long and bool(get_close_matches(word, alike, 1, 0.85)))
+
+
+def without_questions(text: str) -> str:
+    return "".join(part for part in sentences(text) if "?" not in part)

@@ -11,7 +11,7 @@ from easy_fnc.plan.spelling import program_lines
 from easy_fnc.readings.days import Day, days_in
 from easy_fnc.readings.figures import Figure, figures_in, same
 from easy_fnc.readings.notes import take_days, units_in
-from easy_fnc.readings.text import ADDRESS, is_among, language_of, sentences, telling_words, words
+from easy_fnc.readings.text import ADDRESS, is_among, language_of, telling_words, without_questions, words
 from easy_fnc.readings.units import converted
 from easy_fnc.readings.vocabulary import number_words
 from easy_fnc.records.conversation import Turn
@@ -96,8 +96,7 @@ class Unused:
 
     def _names(self) -> Iterator[str]:
         """A word is a name if a row's name has it with a capital, or if it has one in the middle of a sentence."""
-        orders = "".join(part for part in sentences(self._request) if "?" not in part)
-        rest = ADDRESS.sub("", orders or self._request)
+        rest = ADDRESS.sub("", without_questions(self._request) or self._request)
         for day in self._days:
             rest = rest.replace(day.words, "")
         tables = {row.source for row in self._touched}

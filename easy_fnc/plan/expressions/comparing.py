@@ -8,15 +8,15 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import Any
 
+from easy_fnc.json_data.texts import FIGURE
 from easy_fnc.json_data.values import declared_fields, jsonable
 
 _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
-_FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")  # not a code such as 007
 
 
 def as_figure(value: Any) -> Any:
     """A number, or the one that a text spells plainly, as every cell of a CSV file is a text; or else None."""
-    if isinstance(value, str) and _FIGURE.fullmatch(value):
+    if isinstance(value, str) and FIGURE.fullmatch(value):
         return float(value) if "." in value else int(value)
     return value if type(value) in (int, float, Decimal) else None
 

@@ -7,13 +7,13 @@ second opinion errs as often, but in other ways, so it counts only where somethi
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.prompt import CHANGE
 from easy_fnc.planners.guided.sheet import Sheet
-from easy_fnc.planners.guided.steps import Choice
+from easy_fnc.planners.guided.steps import Choice, sends
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import sentences, stems, telling_stems
+from easy_fnc.readings.text import stems, telling_stems, without_questions
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import schema_text
-from easy_fnc.toolbox.names import in_words, is_message
+from easy_fnc.toolbox.names import in_words
 
 _LEAST, _FAR_LIKELIER = 0.2, 2.5
 _LONGEST_REQUEST = 300  # characters; it is read once more
@@ -45,9 +45,9 @@ def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
 
 def _may_replace(sheet: Sheet, other: Tool, first: Tool, is_chosen_too: bool) -> bool:
     """Whether the request has more of its words; or none of the first's, which would add a row or go before it."""
-    if other is first or _sends(other) or (_sends(first) and not is_chosen_too):
+    if other is first or sends(other) or (sends(first) and not is_chosen_too):
         return False  # the second opinion attends to what a message is about
-    asked = telling_stems("".join(part for part in sentences(sheet.turn.request) if "?" not in part))
+    asked = telling_stems(without_questions(sheet.turn.request))
     its, firsts = (asked.intersection(stems(_text_of(tool))) for tool in (other, first))
     if is_chosen_too:
         return firsts <= its
@@ -57,7 +57,3 @@ def _may_replace(sheet: Sheet, other: Tool, first: Tool, is_chosen_too: bool) ->
 def _text_of(tool: Tool) -> str:
     """Without its result, as many a change gives the whole row."""
     return f"{tool.name} {tool.description} {schema_text(tool.parameters)}"
-
-
-def _sends(tool: Tool) -> bool:
-    return any(map(is_message, tool.required))

@@ -50,7 +50,7 @@ class Choice:
 
     @property
     def is_a_message(self) -> bool:
-        takes_one = self.tool and self.tool.effects and any(map(is_message, self.tool.required))
+        takes_one = self.tool and self.tool.effects and sends(self.tool)
         return bool(takes_one) and self.verb in stems(_TELLING)
 
     @property
@@ -95,7 +95,7 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
 
 def _nearly_told(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     """Asked to pass a fact on, the model attends to the fact alone. The message shows as its second thought."""
-    senders = [tool for tool in sheet.effects if any(map(is_message, tool.required))]
+    senders = [tool for tool in sheet.effects if sends(tool)]
     verbs = set(stems(_TELLING)) & set(stems(sheet.request))
     if not (senders and verbs) or any(step.tool in senders for step in steps):
         return []
@@ -121,6 +121,10 @@ def _by_its_noun(sheet: Sheet, guess: Choice) -> Choice | None:
 
 def _is_loose(aim: str) -> bool:
     return "".join(stems(aim)[:1]) in stems(_LOOSE)
+
+
+def sends(tool: Tool) -> bool:
+    return any(map(is_message, tool.required))
 
 
 def about(tool: Tool) -> set[str]:
