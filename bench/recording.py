@@ -33,6 +33,7 @@ _RECORDED = [
     "concerns",
     "undertakings",
     "enterprises",
+    "establishments",
     "household",
     "shapes",
     "reported",

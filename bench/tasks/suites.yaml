@@ -66,6 +66,9 @@ enterprises:
   tuned_on: true
 establishments:
   about: "Three more, laid out likewise: a locksmith's lines of text, a ski hire in SQLite, and a nursery school's class of enums"
+  tuned_on: true
+occupations:
+  about: "Three more, laid out likewise: a launderette in CSV, radio adverts in typed dicts, and the client of a taxi firm"
   tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught

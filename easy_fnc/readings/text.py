@@ -84,5 +84,9 @@ def is_among(word: str, others: Iterable[str]) -> bool:
     return stem(word) in map(stem, alike) or (is_long and bool(get_close_matches(word, alike, 1, 0.85)))
 
 
+def questions_in(text: str) -> str:
+    return "".join(part for part in sentences(text) if "?" in part)
+
+
 def without_questions(text: str) -> str:
     return "".join(part for part in sentences(text) if "?" not in part)

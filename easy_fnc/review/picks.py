@@ -7,7 +7,7 @@ from functools import cached_property
 from easy_fnc.json_data.values import jsonable, leaves, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.rows import Row, Rows
-from easy_fnc.readings.text import fold, is_among, sentences, telling_words, words
+from easy_fnc.readings.text import fold, is_among, questions_in, telling_words, without_questions, words
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.toolbox.names import split_name
@@ -41,8 +41,7 @@ class Picks:
     @cached_property
     def _only_asked_about(self) -> set[str]:
         """The clues in a question that stands beside the order."""
-        parts = sentences(self._origins.said.latest)
-        asked, told = ("".join(part for part in parts if ("?" in part) is asks) for asks in (True, False))
+        asked, told = questions_in(self._origins.said.latest), without_questions(self._origins.said.latest)
         clues = self._clues_in(asked) - self._clues_in(told) if told else set()
         return clues | {f"={clue}" for clue in clues}
 

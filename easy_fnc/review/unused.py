@@ -18,6 +18,7 @@ from easy_fnc.records.conversation import Turn
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Origins, Traced
 from easy_fnc.toolbox import Toolbox
+from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
 
 _NAMES_A_ROW = re.compile(r"\w+ = \w+(\[[^]]+])?\[\d+]")
@@ -39,6 +40,7 @@ class Unused:
         self._origins, self._toolbox = origins, toolbox
         steps = [*(step for step in turn.steps if step.ok), *coming]
         self._touched = {row for step in steps for row in origins.found.rows.touched_by(step.params)}
+        self._is_new = any(creates(step.name) for step in coming)
         plans = (run.calls for run in turn.runs if not run.is_doubted)
         # To give a row a variable is not yet to use it.
         lines = (line for plan in plans for line in program_lines(plan) if not _NAMES_A_ROW.fullmatch(line))
@@ -100,7 +102,9 @@ class Unused:
         for day in self._days:
             rest = rest.replace(day.words, "")
         tables = {row.source for row in self._touched}
-        named = " ".join({row.name for row in self._origins.found.rows.all if row.source in tables})
+        rows = [row for row in self._origins.found.rows.all if row.source in tables or self._is_new]
+        people = (v for row in rows for v in row.fields.values() if isinstance(v, str) and v.isalpha() and v.istitle())
+        named = " ".join({*(row.name for row in rows if row.source in tables), *people})
         capitals = re.findall(r"(?<=[^\W\d_] )[^\W\d_]+", rest) if language_of(rest) != "de" else []
         names = {word for name in (*named.split(), *capitals) if name[0].isupper() for word in words(name)}
         own = set(words(" ".join(map(tool_text, self._toolbox))))

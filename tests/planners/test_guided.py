@@ -69,7 +69,7 @@ def test_news_of_an_old_row_is_put_to_the_user_as_a_change_to_it(name, change):
 
 @pytest.mark.parametrize(
     ("name", "is_said"),
-    [("choir-statement", True), ("squad-both", True), ("cluster-chat", False), ("expenses-language", False)],
+    [("choir-statement", True), ("squad-both", False), ("cluster-chat", False), ("expenses-language", False)],
 )
 def test_news_that_was_only_answered_does_not_pass_for_recorded(name, is_said):
     assert ask(name).answer.endswith("\nNothing was changed.") == is_said

@@ -18,11 +18,15 @@ from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
 
 
-def choose(sheet: Sheet) -> Intent:
+def kinds_of(sheet: Sheet) -> dict[str, float]:
     found = sheet.blind.chances("Kind:", [f" {kind}" for kind in (CHANGE, QUESTION, TALK)])
     if not any(found.values()):
         raise NoLogprobs("The model does not continue a started reply, which guided planning needs. Use one-reply.")
-    kinds = {kind.strip(): chance / sum(found.values()) for kind, chance in found.items()}
+    return {kind.strip(): chance / sum(found.values()) for kind, chance in found.items()}
+
+
+def choose(sheet: Sheet) -> Intent:
+    kinds = kinds_of(sheet)
     acting, asking = kinds[CHANGE], kinds[QUESTION]
     intent = Intent(is_whole=True, kind=TALK, chances={kind: round(chance, 2) for kind, chance in kinds.items()})
     if kinds[TALK] > max(asking, acting) and not sheet.situation.must_call:

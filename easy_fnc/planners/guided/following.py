@@ -6,20 +6,22 @@ from dataclasses import replace
 from typing import Any
 
 from easy_fnc.json_data.schemas import choices
-from easy_fnc.json_data.values import jsonable
+from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Step
 from easy_fnc.plan.spelling import call_text, identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.close_calls import against
 from easy_fnc.planners.guided.correcting import undoing
+from easy_fnc.planners.guided.exceptions import singled_out
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, goal_of
-from easy_fnc.planners.guided.rehearsing import is_doubted
+from easy_fnc.planners.guided.rehearsing import changes_of, is_doubted
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.readings.figures import Figure, figures_in, numbers_in
 from easy_fnc.readings.text import ADDRESS, fold, stems, telling_stems, telling_words, words
 from easy_fnc.records.conversation import Intent
 from easy_fnc.review.evidence import Text
 from easy_fnc.review.origins import Traced
+from easy_fnc.review.picks import Picks
 from easy_fnc.toolbox.effects import creates
 from easy_fnc.toolbox.formats import tool_text
 
@@ -83,6 +85,24 @@ def as_an_amendment(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | 
     if not (is_again and (draft := amended(sheet)) and (run := sheet.rehearsed(program)) and is_doubted(sheet, run)):
         return None
     return against(sheet, draft.program, program)
+
+
+def as_the_last_row(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:
+    """Where the request names no row and the last answer named just one, and the model has taken some other."""
+    answer, rows = Text([turn.answer for turn in sheet.situation.history[-1:]]), sheet.origins.found.rows
+    run = sheet.rehearsed(program) if answer.parts and not singled_out(sheet) else None
+    if not (run and len(made := changes_of(run)) == 1):
+        return None
+    for value in sheet.origins.trace(sheet.toolbox[made[0].name], made[0].params):
+        if not (pair := Picks(sheet.origins, made).rival_of(value)):
+            continue
+        table = (row for row in rows.all if row.source == pair[0].source)
+        told = {row.name for row in table if set(filter(str.isalpha, telling_words(row.name))) & set(answer.words)}
+        field = next((key for key, held in pair[0].fields.items() if to_text(held) == to_text(value.value)), "")
+        if field and told == {pair[1].name} != {pair[0].name}:
+            params = jsonable(made[0].params) | {value.parameter: pair[1].fields[field]}
+            return against(sheet, call_text(identifier(made[0].name), params), program)
+    return None
 
 
 def with_the_reply(sheet: Sheet) -> Draft | None:

@@ -6,9 +6,9 @@ from keyword import iskeyword
 from typing import Any
 
 from easy_fnc.json_data.schemas import fields
-from easy_fnc.json_data.values import jsonable
+from easy_fnc.json_data.values import jsonable, leaves
 from easy_fnc.plan.expressions import FUNCTIONS
-from easy_fnc.plan.rows import key_column
+from easy_fnc.plan.rows import Row, key_column
 from easy_fnc.plan.spelling import call_text, identifier
 from easy_fnc.planners.base import Draft
 from easy_fnc.planners.guided.mending import mended
@@ -63,6 +63,15 @@ def as_a_table(sheet: Sheet, program: str) -> Draft | None:
         if (column := key_column(jsonable(sheet.values.get(name)))) and not sheet.rehearsed(program):
             return sheet.own_plan(f'{name} = [{{"{column}": k}} | x for k, x in {name}.items()]')
     return None
+
+
+def with_whole_rows(sheet: Sheet, program: str) -> str:
+    """Of the rows that pass a filter it may print a column that does not say which they are, and answer from that."""
+    one = re.match(r'print\(\[(\w+)(\["([^"]+)"\]) for \1 in (\S+) if .*\]\)$', program)
+    if not (one and (rows := [Row(row) for row in sheet.tables.get(one[4], [])])):
+        return program
+    is_telling = all(one[3] == row.key or row.name in leaves(row.fields.get(one[3])) for row in rows)
+    return program if is_telling or one[3] not in rows[0].fields else program.replace(one[2], "", 1)
 
 
 def _is_another_key(sheet: Sheet, traced: Traced) -> bool:

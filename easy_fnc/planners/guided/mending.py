@@ -75,6 +75,9 @@ def first_slip(sheet: Sheet, program: str) -> Slip | None:
         before = "\n".join([*lines[: line - 1], lines[line - 1].encode()[:column].decode()])
         is_closed = options == _ENDS and before.count("(") == before.count(")")
         return Slip(before, _ENDS[2:] if is_closed else options, noun)
+    tests = (node.test for node in nodes if isinstance(node, ast.If) and not node.col_offset)
+    if view.records and (test := next(tests, None)) and view.is_no_test(test):
+        return Slip("\n".join([*lines[: test.lineno - 1], "if "]), [f'{name}["' for name in view.records])
     return None
 
 
@@ -179,6 +182,15 @@ class _View:
             yield from self._of_subscript(node.value, node.slice)
         elif isinstance(node, ast.Subscript) and ast.unparse(node.value) in self.lists:
             yield from [_at(node, [f'{row}["'])] if (row := ast.unparse(node.slice)) in self.columns else []
+
+    def is_no_test(self, test: ast.expr) -> bool:
+        """Whether it makes a change, or fails on what is in view. A row that was named has the field that is meant."""
+        if not any(isinstance(node, ast.Call) and ast.unparse(node.func) in self.tools for node in ast.walk(test)):
+            return False
+        code = f"test = {ast.unparse(test)}"
+        if coming := self.sheet.peek(code):
+            return coming.tool.effects
+        return bool(self.sheet.own_plan(code)) and not self.sheet.rehearsed(code)
 
     def _of_items(self, items: ast.expr) -> Iterator[_Found]:
         """It takes an envelope for the table inside, and would count or go through its keys."""

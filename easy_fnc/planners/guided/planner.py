@@ -12,6 +12,8 @@ from easy_fnc.planners.guided.comparing import compared
 from easy_fnc.planners.guided.following import amended, going_on, with_the_reply
 from easy_fnc.planners.guided.looking import back_to_the_lists, look
 from easy_fnc.planners.guided.lookups import MOST_LOOKS
+from easy_fnc.planners.guided.newcomers import with_a_maker
+from easy_fnc.planners.guided.parts import in_parts, without_the_question
 from easy_fnc.planners.guided.prompt import CANNOT, TALK, messages_for
 from easy_fnc.planners.guided.refusals import key_for, narrowed
 from easy_fnc.planners.guided.sheet import Sheet
@@ -46,7 +48,7 @@ class GuidedPlanner:
                 # Any example sways a small model, so teaching one request would spoil others.
                 turn.why["examples_set_aside"] = True
                 chosen = choose(sheet := Sheet(self.model, situation))
-            turn.intent = going_on(sheet, chosen)
+            turn.intent = going_on(sheet, in_parts(sheet, chosen))
         if turn.intent.kind in (TALK, CANNOT):
             return cannot(sheet) if turn.intent.kind == CANNOT else Draft()
         if situation.is_blind:
@@ -102,6 +104,10 @@ def _writer(sheet: Sheet) -> Writer:
 
 def _change(sheet: Sheet, writer: Writer) -> Draft:
     intent, draft = sheet.intent, writer.program()
+    if not sheet.attempts and (order := without_the_question(sheet, draft.written)):
+        draft = _writer(order).program()
+    elif not sheet.attempts and with_a_maker(sheet, draft.written):
+        draft = _writer(sheet).program()
     written = [call.name for call in sheet.changes(draft.calls)]
     may_be_a_look = draft.calls and not written and len(sheet.looks) < MOST_LOOKS
     is_by_code = not draft.written
@@ -136,8 +142,11 @@ def _working_out(sheet: Sheet) -> Draft | None:
         return draft
     if all(isinstance(call, Value) and is_typed(call.source) for call in draft.calls):
         return None  # what it prints from memory would pass for a finding
-    is_new = all(run.calls != draft.calls for run in sheet.turn.runs)
-    is_founded = not (coming := sheet.peek(draft.program)) or all(
+    is_new, coming = all(run.calls != draft.calls for run in sheet.turn.runs), sheet.peek(draft.program)
+    are_texts = {*map(type, sheet.found.values())} == {str}
+    if are_texts and not (coming or sheet.rehearsed(draft.program)):
+        return None  # it takes a text for records, and does better to read it
+    is_founded = not coming or all(
         (t.kind, t.origin) != ("identifier", "nowhere") for t in sheet.origins.trace(coming.tool, coming.literals)
     )
     return draft if is_new and is_founded and not sheet.changes(draft.calls) else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
@@ -64,6 +64,12 @@ class Sheet:
         self.lists = [t for t in self.sure_readers if not t.required and kinds(t.returns) <= {"array", "object"}]
         self.looks = self._looks_of(self.turn)
         self.attempts = [run for run in self.turn.runs if self.changes(run.calls)]
+
+    def about(self, part: str) -> "Sheet":
+        """The same, as if this part were the whole request."""
+        return Sheet(
+            self.model, replace(self.situation, turn=replace(self.turn, request=part, why=dict(self.turn.why)))
+        )
 
     def _looks_of(self, turn: Turn) -> list[Run]:
         """Without the lists that were searched in vain: any table in view costs time, and sways the model."""

@@ -20,7 +20,7 @@ from easy_fnc.toolbox.names import in_words, is_message
 _MOST_STEPS = 4
 LONGEST_AIM = 16  # tokens
 # Among the model's own verbs, those that may stand for a new value in any field.
-_LOOSE = "move pass give hand transfer put keep switch remove take"
+_LOOSE = "move pass give hand transfer put keep switch remove take update"
 _TELLING = "tell inform notify text message email thank congratulate"  # and those that any message does
 
 
@@ -106,7 +106,9 @@ def _nearly_told(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
 
 
 def _aim(oracle: Oracle, text: str) -> Completion:
-    return oracle.write(f"{text}\nTo", (",", "\n", " call"), LONGEST_AIM)
+    aim = oracle.write(f"{text}\nTo", (",", "\n", " call"), LONGEST_AIM)
+    is_about_a_call = aim.text.endswith((" a", " the"))
+    return oracle.write(f"{text}\nTo", (",", "\n"), LONGEST_AIM) if is_about_a_call else aim
 
 
 def _by_its_noun(sheet: Sheet, guess: Choice) -> Choice | None:

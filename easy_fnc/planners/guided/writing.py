@@ -11,10 +11,10 @@ from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.differences import as_a_difference
 from easy_fnc.planners.guided.ending import Ending, parsed
 from easy_fnc.planners.guided.exceptions import excepted, without_the_exception
-from easy_fnc.planners.guided.following import as_an_amendment
+from easy_fnc.planners.guided.following import as_an_amendment, as_the_last_row
 from easy_fnc.planners.guided.groups import as_a_group
 from easy_fnc.planners.guided.handovers import as_a_handover
-from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply
+from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply, with_whole_rows
 from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
 from easy_fnc.planners.guided.new_ids import setters_for, with_the_new_id
 from easy_fnc.planners.guided.oracle import Oracle
@@ -22,7 +22,6 @@ from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
 from easy_fnc.planners.guided.ranking import by_either_end, by_rank
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.toolbox.names import is_identifier
 
 _LONGEST_PROGRAM = 400  # tokens
 _DIRECT = 0.1  # the chance from which a start with a chosen function, a loop or a condition is taken
@@ -63,6 +62,7 @@ class Writer:
         """In place of rows that were picked by eye."""
         return (
             as_an_amendment(self.sheet, program)
+            or as_the_last_row(self.sheet, program)
             or by_rank(self.sheet, self.oracle, program, self._written)
             or as_a_handover(self.sheet, program)
             or as_a_group(self.sheet, self.oracle, program, self._written)
@@ -107,7 +107,8 @@ class Writer:
         chances = self.oracle.chances(self.opening, ["print", *again])  # as for the second of two things asked
         is_direct = chances["print"] > _PRINTS and next(iter(chances)) == "print"
         program = "" if is_direct else self._written("", is_value=True)
-        return self.draft(program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True))
+        program = program if re.match(r"[\w.]+(?: = |\()", program) else self._written("print", is_value=True)
+        return self.draft(with_whole_rows(self.sheet, program))
 
     @property
     def _is_stuck(self) -> bool:
@@ -136,7 +137,8 @@ class Writer:
         if may_look and (look := as_a_table(sheet, program)):
             return look
         guessed, program = program, with_the_new_id(sheet, program)
-        if program != guessed and any(map(is_identifier, self.intent.close_call.get("change", ["", {}])[1])):
+        is_key = sheet.origins.found.rows.is_key
+        if program != guessed and any(map(is_key, self.intent.close_call.get("change", ["", {}])[1])):
             self.intent.close_call = {}  # it was between guesses at that id
         if look := needed(sheet, program):
             return look
