@@ -69,7 +69,7 @@ establishments:
   tuned_on: true
 occupations:
   about: "Three more, laid out likewise: a launderette in CSV, radio adverts in typed dicts, and the client of a taxi firm"
-  tuned_on: false
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

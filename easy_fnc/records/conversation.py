@@ -48,6 +48,7 @@ class Intent:
     searched: list[str] = field(default_factory=list)  # lists that code went through for the request's words
     close_call: dict[str, Any] = field(default_factory=dict)  # a `change` nearly not made, and any made `instead`
     amendment: str = ""  # if it is taken for the last change with another value: "replaces" that, or "adds" to it
+    regardless: list[str] = field(default_factory=list)  # changes that are taken to stand outside the condition
 
 
 @dataclass

@@ -124,6 +124,8 @@ class ChangeReview:
         elif (aim := intent.guesses.get(step.name)) is not None:
             told = ("doubt_guess", in_words(step.name), aim) if aim else ("doubt_unasked", in_words(step.name))
             yield Doubt(self.say(*told), step, is_for_the_user=True)
+        if step.name in intent.regardless:
+            yield Doubt(self.say("doubt_regardless", in_words(step.name)), step, is_for_the_user=True)
         if intent.condition and not self._checks(intent.condition):
             yield Doubt(self.say("doubt_condition", intent.condition), step, is_for_the_user=True)
 

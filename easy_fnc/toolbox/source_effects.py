@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from easy_fnc.json_data.values import is_from_a_library
+from easy_fnc.toolbox.branches import Given, reached, written_arguments
 from easy_fnc.toolbox.ownership import Ownership, is_pure, package_of
 
 _MUTATING = re.compile(
@@ -57,9 +58,10 @@ class Reading:
     acknowledges: bool = False  # whatever it is given, it returns something such as "sent"
 
 
-def read_source_of(function: Any, followed: frozenset[Any] = frozenset()) -> Reading:
+def read_source_of(function: Any, followed: frozenset[Any] = frozenset(), given: Given | None = None) -> Reading:
     if not (found := read_definition(function)):
         return Reading()
+    found[1].body = reached(found[1].body, given or {})
     return _Reader(function, found[1], followed | {getattr(function, "__code__", None)}).read()
 
 
@@ -94,7 +96,7 @@ class _Reader:
                 self._assignment(node)
             elif isinstance(node, ast.Name | ast.Attribute) and _is_own(helper := self._resolve(node)):
                 if node not in called:  # it is handed on, to map or to a thread
-                    self._follow(helper, ast.unparse(node), [])
+                    self._follow(helper, ast.unparse(node), [], {})
             elif statement := _SQL.match(self._text(node)):
                 self._found(f"holds the SQL {statement[2].split()[0].upper()}")
             else:
@@ -196,7 +198,7 @@ class _Reader:
         if _LOGGING.fullmatch(written) or (isinstance(call.func, ast.Attribute) and self._is_a_cache(call.func.value)):
             return
         if _is_own(target):
-            self.helped[call] = self._follow(target, name, texts)
+            self.helped[call] = self._follow(target, name, texts, written_arguments(target, call))
         elif name == "open" and any(re.fullmatch(r"[rbt]*[wax+][bt+]*", str(text)) for text in texts):
             self._found("opens a file for writing")
         elif _SYSTEM.fullmatch(written) or _SYSTEM.fullmatch(full_name):
@@ -235,12 +237,12 @@ class _Reader:
         calls = (n for n in self.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "execute")
         return any(call.args and not _QUERY.match(self._text(call.args[0])) for call in calls)
 
-    def _follow(self, helper: Any, name: str, texts: list[Any]) -> Reading:
+    def _follow(self, helper: Any, name: str, texts: list[Any], given: Given) -> Reading:
         if verb := _http_write(texts):
             self._found(f"sends {verb}", is_faint=verb == "POST")
         if helper.__code__ in self.followed:
             return Reading(uses_arguments=True)
-        inner = read_source_of(helper, self.followed) if len(self.followed) < _DEEPEST else Reading()
+        inner = read_source_of(helper, self.followed, given) if len(self.followed) < _DEEPEST else Reading()
         self.reading.is_plain &= inner.is_plain
         if inner.change:
             self._found(f"calls {name}, which {inner.change}", inner.is_faint)

@@ -9,6 +9,7 @@ import pytest
 from easy_fnc import Agent, Limits, ScriptedBackend, Toolbox
 from easy_fnc.fn_to_fc import fn_exec, tool_schema
 from easy_fnc.json_data.schemas import fields, item_schema
+from easy_fnc.json_data.texts import decoded
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.planners.results import shown
 
@@ -84,6 +85,53 @@ def test_a_markdown_table_is_rows(text, data):
 )
 def test_a_table_stays_a_text_where_rows_would_lose_some_of_it(text):
     assert shown(text, 1000) == json.dumps(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- #4 Delta (span 2)\n- #9 Box (span 1)",
+        "[4] Delta - span: 2\r\n[9] Box - span: 1\r\n",
+        "id=4, name=Delta, span=2\nid=9, name=Box, span=1",
+        "4 | Delta | 2 span\n\n9 | Box | 1 span",
+        "Id: 4\nName: Delta\nSpan: 2\n---\nId: 9\nName: Box\nSpan: 1",
+    ],
+)
+def test_lines_of_one_layout_are_rows(text):
+    assert decoded(text) == KITES
+
+
+def test_a_list_keeps_the_lines_around_it_and_the_fields_that_have_no_label():
+    rows = [
+        {"order_id": 7, "name": "Mr Ode", "column_3": "09:30", "column_4": "1,200"},
+        {"order_id": 8, "name": "Mr Sy", "column_3": "11:00", "column_4": "15"},
+    ]
+    text = "Open orders:\nOrder 7: Mr Ode, 09:30, 1,200\nOrder 8: Mr Sy, 11:00, 15\nPage: 1"
+    assert decoded(text) == {"caption": "Open orders: Page: 1", "rows": rows}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "K-4: Delta (span 2)",
+        "K-4: Delta (span 2)\nK-9: Box (span 1)\nK-12: Sled, red (span 3)",
+        "K-4: Delta (span 2)\nSold out\nK-9: Box (span 1)",
+        "roses: 40 stems\ntulips: 3 stems",
+        "1) Mix flour, salt\n2) Bake, cool",
+        "1: import os\n2: import re",
+        "Roses are red, violets blue,\nSugar is sweet, so are you,",
+    ],
+)
+def test_lines_stay_a_text_unless_they_are_plainly_one_list(text):
+    assert decoded(text) == text
+
+
+def test_a_program_may_use_printed_lines_as_rows_and_as_a_text():
+    def show_kites() -> str:
+        return "\n".join(f"K-{kite['id']}: {kite['name']} (span {kite['span']})" for kite in KITES)
+
+    code = 'kites = show_kites()\nfound = [[x["id"] for x in kites if x["span"] > 1], "Box" in kites, kites.lower()]'
+    assert run_of(code, show_kites).outputs["found"] == [["K-4"], True, show_kites().lower()]
 
 
 def test_a_program_may_go_through_a_table_that_a_function_joins():

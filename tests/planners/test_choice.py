@@ -72,3 +72,36 @@ def test_telling_someone_is_done_by_the_function_that_takes_a_message():
     turn = Agent([pantry_put, post_to_cook], model, approve=lambda _: True).ask("let the cook know we are out of tea")
     assert [step.name for step in turn.changes] == ["post_to_cook"]
     assert turn.doubts == ['You may have meant "pantry put" rather than "post to cook".']
+
+
+def list_tins() -> list[dict]:
+    """The tins."""
+    return [{"name": "Assam", "grams": 80}, {"name": "Sencha", "grams": 20}]
+
+
+class Wavering(Misnaming):
+    def generate(self, prompt, on_text=None):
+        if prompt.prefill == "Kind:":
+            return Completion(" action", first_tokens={" action": -0.4, " question": -1.2})
+        return super().generate(prompt, on_text)
+
+
+def test_news_beside_a_question_that_is_only_said_back_does_not_pass_for_recorded():
+    model = Wavering(" see the tins")
+    model.next_token[", call"] = " list_tins"
+    model.goes_on |= {"Answer:": " Assam has 80 grams. Sencha is empty."}
+    turn = Agent([list_tins, pantry_put], model).ask("how much assam is there? sencha is empty")
+    assert (turn.changes, turn.answer) == ([], "Assam has 80 grams. Sencha is empty.\nNothing was changed.")
+
+
+def tin_report() -> str:
+    """What is in the tins."""
+    return "We still have 80 grams of Assam."
+
+
+def test_a_text_on_which_its_code_would_fail_is_read_by_eye():
+    model = Misnaming(" see the tins")
+    model.next_token |= {"Kind:": " question", ", call": " tin_report"}
+    model.goes_on |= {"\nprint": '([x["grams"] for x in the_tin_report])\n', "Answer:": " There are 80 grams."}
+    turn = Agent([tin_report], model).ask("how much assam is there?")
+    assert (turn.ok, turn.answer) == (True, "There are 80 grams.")

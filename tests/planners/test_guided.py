@@ -69,7 +69,7 @@ def test_news_of_an_old_row_is_put_to_the_user_as_a_change_to_it(name, change):
 
 @pytest.mark.parametrize(
     ("name", "is_said"),
-    [("choir-statement", True), ("squad-both", False), ("cluster-chat", False), ("expenses-language", False)],
+    [("choir-statement", True), ("cluster-chat", False), ("expenses-language", False)],
 )
 def test_news_that_was_only_answered_does_not_pass_for_recorded(name, is_said):
     assert ask(name).answer.endswith("\nNothing was changed.") == is_said
@@ -323,3 +323,41 @@ def test_the_place_of_a_named_row_is_not_taken_for_its_id():
 
 def test_a_text_that_was_sought_among_rows_is_not_told_as_a_condition_that_failed():
     assert "did not hold" not in ask("walks-condition", approve=lambda _: True).answer
+
+
+@pytest.mark.parametrize(
+    ("name", "made"),
+    [("backups-both", {"job_id": 83, "paused": True}), ("pharmacy-both", {"rx": "RX-5107"})],
+)
+def test_the_row_that_was_only_asked_about_is_not_changed(name, made):
+    assert [list(step.params.values()) for step in ask(name).changes] == [list(made.values())]
+
+
+def test_news_beside_a_question_is_put_to_the_user():
+    turn = ask("squad-both")
+    assert (turn.changes, turn.doubts) == ([], ['You did not seem to ask for "set injured".'])
+
+
+def test_the_user_confirms_that_a_part_stands_outside_the_condition():
+    turn = ask("regatta-partly")
+    doubt = 'I took "fee received" to be wanted whether or not the condition holds.'
+    assert (turn.changes, turn.doubts) == ([], [doubt])
+
+
+def test_a_new_thing_is_added_and_not_taken_for_an_old_one():
+    assert ask("lostproperty-feeds").changes == []
+    made = ask("lostproperty-feeds", approve=lambda _: True).changes
+    assert [step.name for step in made] == ["register_item", "move_to_locker"]
+    assert made[1].params == {"ticket": "LP-431", "locker": 2}
+
+
+def test_a_test_that_fails_gives_way_to_a_field_of_the_named_row():
+    assert [step.params for step in ask("workshop-else").changes] == [{"card_no": 93, "mechanic": "Rafa"}]
+
+
+def test_the_rows_that_pass_a_filter_are_named_whatever_column_was_printed():
+    assert ask("nursery-filter").answer == "Mabel Osei and Rory Tan can't have egg."
+
+
+def test_a_name_that_no_change_uses_is_a_doubt():
+    assert "You said bea, and nothing uses that." in ask("cleaners-feeds").doubts

@@ -46,6 +46,7 @@ def _beside_a_question(sheet: Sheet, whole: Intent) -> Intent | None:
     looks = [line for line in whole.goal.split("\n") if line.rpartition(" ")[2] in map(identifier, whole.reads)]
     asked = Intent(reads=whole.reads, goal="\n".join(looks), chances=whole.chances)
     ordered = choose(sheet.about(order))
+    ordered.guesses = dict.fromkeys([] if whole.changes else ordered.changes, "") | ordered.guesses
     return _joined(asked, ordered) if len(ordered.changes) == 1 else None  # more show that it is at a loss
 
 
@@ -57,6 +58,7 @@ def _beside_a_condition(sheet: Sheet, whole: Intent) -> Intent | None:
     if (first := choose(sheet.about(head[0][:-1]))).kind != CHANGE:
         return None
     second = choose(sheet.about(request[head.end() :].strip()))
+    second.regardless = first.changes  # "..., but only if" looks the same to code
     return _joined(first, second) if second.kind == CONDITIONAL and second.changes != first.changes else None
 
 
