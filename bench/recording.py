@@ -34,6 +34,7 @@ _RECORDED = [
     "undertakings",
     "enterprises",
     "establishments",
+    "occupations",
     "household",
     "shapes",
     "reported",

@@ -98,6 +98,8 @@ def judge(name: str, description: str = "", function: Any = None) -> Verdict:
     is_noun = second == "of" or (second == "and" and third not in _CHANGES | _READS and words[-1] in _NOUNS_LAST)
     if said and not ((is_computed or is_noun) and said in _AMBIGUOUS):
         return Verdict(True, f"its description begins with {first!r}")
+    if source.is_plain and "print rows" in source.does:
+        return Verdict(False, "its source only reads and prints", is_shown=True)
     if source.returns_nothing:
         return Verdict(True, "it returns nothing, so it is called for what it does")
     if source.acknowledges:

@@ -17,6 +17,8 @@ from easy_fnc.json_data.schemas import Schema, kind_of
 from easy_fnc.json_data.values import jsonable
 from easy_fnc.toolbox.annotations import adapter_for, evaluate, schema_of
 from easy_fnc.toolbox.descriptions import describe
+from easy_fnc.toolbox.printing import as_printed
+from easy_fnc.toolbox.source_effects import read_source_of
 from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, safety
 
 _EXTRA = "**"
@@ -108,19 +110,28 @@ def _build(function: Callable[..., Any], inner: Any, name: str, bound: set[str],
         elif kind_of(default) != "other" or schema.keys() - {"description"}:
             schema["default"] = jsonable(default)
     returns = _returns(signature.return_annotation, inner) | ({"description": said.returns} if said.returns else {})
+    judged = safety(name, options.get("effects"), options.get("confirm"), said.summary, inner)
+    invoke = partial(_invoke, function, signature, defaults)
+    if not judged["effects"] and _only_prints(inner):
+        invoke, returns = partial(as_printed, invoke), {}
     return Tool(
         name=name,
         description=said.summary,
         parameters=parameters,
         returns=returns,
-        invoke=partial(_invoke, function, signature, defaults),
+        invoke=invoke,
         validators=lambda key: partial(_validate, None if key in bound else adapters.get(key) or adapters[_EXTRA]),
         source=_place(inner),
         parallel=options.get("parallel", False),
         timeout=options.get("timeout"),
         thread=threading.get_ident(),
-        **safety(name, options.get("effects"), options.get("confirm"), said.summary, inner),
+        **judged,
     )
+
+
+def _only_prints(function: Any) -> bool:
+    source = read_source_of(function)
+    return source.returns_nothing and "print" in source.does and not inspect.iscoroutinefunction(function)
 
 
 def _annotation(written: Any, function: Any) -> Any:

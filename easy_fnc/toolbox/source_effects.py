@@ -1,16 +1,18 @@
 """What a function's own source, and that of the helpers it calls, shows it to change."""
 
 import ast
-import builtins
 import inspect
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from easy_fnc.json_data.values import is_from_a_library
-from easy_fnc.toolbox.branches import Given, reached, written_arguments
-from easy_fnc.toolbox.ownership import Ownership, is_pure, package_of
+from easy_fnc.toolbox.branches import Given, arguments_of, reached, unchanged
+from easy_fnc.toolbox.ownership import is_pure, package_of
+from easy_fnc.toolbox.scope import Scope
+from easy_fnc.toolbox.setting_up import filling_a_gap, loses_something, only_sets_up, setting_up
 
 _MUTATING = re.compile(
     r"(append|extend)(left)?|insert|remove|pop(item|left)?|clear|(\w+ence_|intersection_)?update|add|discard|setdefault|"
@@ -19,10 +21,11 @@ _MUTATING = re.compile(
 _MUTATING_ITS_FIRST = re.compile(r"shuffle|heap(push|pop|replace|ify)\w*|insort\w*|(set|del)item")
 _WRITING = re.compile(
     r"write(_\w+|lines|rows?)?|unlink|rmdir|rmtree|mkdir|makedirs|touch|rename|truncate|(sym|hard)link_to|execute(many|script)|"
-    r"chmod|commit|save|dump|publish|kill|"
+    r"chmod|save|dump|publish|kill|"
     r"to_(csv|excel|parquet|sql)|send(mail|all|_\w+)?|(insert|update|delete|replace)_(one|many)|delete(_\w+)?|"
     r"post|patch|create(_(?!task|engine|default_context|connection)\w+)?|imwrite|savefig"
 )
+_FAINT = frozenset({"post", "create", "send", "write"})
 _SYSTEM = re.compile(
     r"subprocess\.\w+|os\.(system|popen|remove|replace|exec\w+|spawn\w+|putenv|symlink)|shutil\.(move|copy\w*)|"
     r"asyncio\.create_subprocess_\w+|webbrowser\.open\w*|(requests|httpx)\.put"
@@ -36,6 +39,10 @@ _READING = frozenset(name for kind in (str, dict, list, set, float) for name in 
 _READING |= {"isoformat", "strftime", "fetchone", "fetchall", "fetchmany", "cursor"}
 _READING |= {"read_text", "read_bytes", "readlines", "seek", "exists", "is_file", "is_dir", "glob", "rglob", "iterdir"}
 _LOADING = re.compile(r"(json|tomllib)\.loads?|_?csv\.reader|os\.(listdir|walk)|_?sqlite3\.connect")
+_FETCHING = re.compile(
+    r"read(_\w+|lines)?|(safe_)?load|(Dict)?[rR]eader|parse|i?r?glob|iterdir|listdir|urlopen|request"
+)
+_TRACING = re.compile(r"(?i)(?<![a-z])(log|audit|trace)(?![a-z])")
 _CACHE = re.compile(r"(?i)(?<![a-z])(cached?|memo(i[sz]ed)?)(?![a-z])|[a-z](?-i:Cache)")
 _LOGGING = re.compile(  # a `work_log` that is saved or added to is the application's own
     r"(?i).*(?<![a-z])(log(ger|ging)?|stdout|stderr)(?![a-z]).*\."
@@ -45,6 +52,8 @@ _ACKNOWLEDGED = re.compile(r"(?i)(ok|done|sent|success|[a-z]{2,}ed)\b")
 _ACKNOWLEDGING_FIELD = re.compile(r"\{'(ok|success|status\w*|code)': (True|20\d|'(?i:ok|success)')\}")
 _DEEPEST = 4
 _LONGEST_SQL = 2000
+
+Doing = Literal["set up", "fetch", "query", "execute", "commit", "print", "print rows"]
 
 
 @dataclass
@@ -56,13 +65,31 @@ class Reading:
     uses_arguments: bool = False  # what it returns is worked out from them, and is more than a message
     returns_nothing: bool = False
     acknowledges: bool = False  # whatever it is given, it returns something such as "sent"
+    # What is a change or not by the rest of the call, helpers and all.
+    does: dict[Doing, str] = field(default_factory=dict)
+
+    def found(self, change: str, is_faint: bool = False) -> None:
+        if not self.change or (self.is_faint and not is_faint):
+            self.change, self.is_faint = change, is_faint
 
 
-def read_source_of(function: Any, followed: frozenset[Any] = frozenset(), given: Given | None = None) -> Reading:
+def read_source_of(function: Any) -> Reading:
+    reading = _read(function, frozenset(), {})
+    if "commit" in reading.does and "execute" in reading.does:
+        reading.found("commits whatever it is given to execute")
+    elif "commit" in reading.does and "query" not in reading.does:
+        reading.found(reading.does["commit"], is_faint=True)
+    if "set up" in reading.does and not reading.does.keys() & {"query", "fetch"}:
+        reading.found(reading.does["set up"], is_faint=True)
+    return reading
+
+
+def _read(function: Any, followed: frozenset[Any], given: Given) -> Reading:
     if not (found := read_definition(function)):
         return Reading()
-    found[1].body = reached(found[1].body, given or {})
-    return _Reader(function, found[1], followed | {getattr(function, "__code__", None)}).read()
+    given = unchanged(found[1].body, given)
+    found[1].body = reached(found[1].body, given)
+    return _Reader(function, found[1], followed | {getattr(function, "__code__", None)}, given).read()
 
 
 def read_definition(function: Any) -> tuple[str, ast.FunctionDef | ast.AsyncFunctionDef] | None:
@@ -76,28 +103,32 @@ def read_definition(function: Any) -> tuple[str, ast.FunctionDef | ast.AsyncFunc
 
 
 class _Reader:
-    def __init__(self, function: Any, node: ast.FunctionDef | ast.AsyncFunctionDef, followed: frozenset[Any]) -> None:
-        self.function, self.followed = function, followed
-        self.nodes = [part for statement in node.body for part in ast.walk(statement)]
+    def __init__(
+        self, function: Any, node: ast.FunctionDef | ast.AsyncFunctionDef, followed: frozenset[Any], given: Given
+    ) -> None:
+        self.scope, self.followed = Scope(function, node, given), followed
+        self.nodes, self.parameters, self.objects = self.scope.nodes, self.scope.parameters, self.scope.objects
         self.body = node.body[bool(ast.get_docstring(node)) :]
-        self.parameters = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
-        self.objects = Ownership(self.nodes, self.parameters, self._resolve)
-        self.assigned = self.objects.assigned
         self.is_declared_mute = node.returns is not None and ast.unparse(node.returns).strip("'") == "None"
         self.reading = Reading(is_plain=True)
         self.helped: dict[ast.AST, Reading] = {}  # for each call of a helper
+        self.setup = self._fixed_parts(setting_up)
+        self.filling = self._fixed_parts(filling_a_gap) if len(followed) > 1 else set()
+        self.is_setting_up = self.is_filling = False  # at the node that is being read
 
     def read(self) -> Reading:
         reading, called = self.reading, {node.func for node in self.nodes if isinstance(node, ast.Call)}
         for node in self.nodes:
+            self.is_setting_up, self.is_filling = node in self.setup, node in self.filling
             if isinstance(node, ast.Call):
                 self._call(node)
             elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                 self._assignment(node)
-            elif isinstance(node, ast.Name | ast.Attribute) and _is_own(helper := self._resolve(node)):
+            elif isinstance(node, ast.Name | ast.Attribute) and _is_own(helper := self.scope.resolve(node)):
                 if node not in called:  # it is handed on, to map or to a thread
                     self._follow(helper, ast.unparse(node), [], {})
-            elif statement := _SQL.match(self._text(node)):
+            elif statement := _SQL.match(self.scope.text(node)[:_LONGEST_SQL]):
+                self.is_setting_up |= self._is_schema(node)
                 self._found(f"holds the SQL {statement[2].split()[0].upper()}")
             else:
                 self._change_in_place(node)
@@ -110,18 +141,11 @@ class _Reader:
         reading.uses_arguments = any(map(self._is_worked_out, results))
         return reading
 
-    def _text(self, node: Any, depth: int = _DEEPEST) -> str:
-        """The text that this stands for, with "?" for each part that is not known."""
-        if isinstance(node, ast.JoinedStr | ast.BinOp) and depth:
-            parts = node.values if isinstance(node, ast.JoinedStr) else [node.left, node.right]
-            return "".join(self._text(part, depth - 1) or "?" for part in parts)
-        if isinstance(node, ast.Name) and len(self.assigned.get(node.id, ())) == 1 and depth:
-            return self._text(self.assigned[node.id][0], depth - 1)
-        if isinstance(node, ast.Subscript) and type(table := self._resolve(node.value)) is dict:
-            value = table.get(getattr(node.slice, "value", None)) if isinstance(node.slice, ast.Constant) else None
-        else:
-            value = node.value if isinstance(node, ast.Constant) else self._resolve(node)
-        return value[:_LONGEST_SQL] if type(value) is str else ""
+    def _fixed_parts(self, parts_of: Callable[[ast.AST], list[ast.AST]]) -> set[ast.AST]:
+        return {node for part in map(parts_of, self.nodes) if all(map(self.scope.is_fixed, part)) for node in part}
+
+    def _is_schema(self, node: ast.AST) -> bool:
+        return only_sets_up(self.scope.text(node)) and all(map(self.scope.is_fixed, ast.walk(node)))
 
     def _acknowledges(self, value: ast.expr) -> bool:
         return self.helped[value].acknowledges if value in self.helped else _is_acknowledgement(value)
@@ -139,8 +163,14 @@ class _Reader:
         return not (isinstance(value, ast.Name) and value.id in self.parameters)
 
     def _found(self, change: str, is_faint: bool = False) -> None:
-        if not self.reading.change or (self.reading.is_faint and not is_faint):
-            self.reading.change, self.reading.is_faint = change, is_faint
+        if self.is_setting_up and not loses_something(change):
+            self._does("set up", change)
+        else:
+            self.reading.found(change, is_faint or (self.is_filling and not loses_something(change)))
+
+    def _does(self, doing: Doing, told: str = "") -> None:
+        if not self.is_setting_up or doing in ("set up", "fetch"):
+            self.reading.does.setdefault(doing, told)
 
     def _assignment(self, node: Any) -> None:
         is_outer = node.id in self.objects.outer if isinstance(node, ast.Name) else False
@@ -163,42 +193,33 @@ class _Reader:
             case ast.AugAssign(holder, ast.BitOr(), other):
                 is_changed = self.objects.is_shared(holder) and not isinstance(other, ast.Constant)
             case ast.Attribute(holder, method):
-                is_changed = bool(_MUTATING.fullmatch(method)) and type(self._resolve(holder)) in (list, dict, set)
+                is_changed = bool(_MUTATING.fullmatch(method)) and type(self.scope.resolve(holder)) in (list, dict, set)
             case _:
                 return
         if is_changed and not self._is_a_cache(holder):
             self._found(f"changes {ast.unparse(holder)[:40]}", is_faint=True)
 
     def _is_a_cache(self, node: ast.expr) -> bool:
-        return bool(_CACHE.search(ast.unparse(node))) and not isinstance(self._resolve(node), list)
+        return bool(_CACHE.search(ast.unparse(node))) and not isinstance(self.scope.resolve(node), list)
 
     def _files_an_argument(self, place: ast.expr, values: list[ast.expr]) -> bool:
         """Whether one argument is put, as it is, in a place that another picks out."""
-        given = {name for value in values for name in _as_given(value)} & self._arguments
-        return bool(given and self._drawn_on(place) - given)
-
-    @property
-    def _arguments(self) -> set[str]:
-        return set(self.parameters[inspect.ismethod(self.function) :])
-
-    def _drawn_on(self, node: ast.expr, seen: frozenset[str] = frozenset()) -> set[str]:
-        """The arguments on which a value depends. Any may be what a loop searches by."""
-        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - seen
-        if any(isinstance(each, ast.For) and ast.unparse(each.target) in names for each in self.nodes):
-            return self._arguments
-        earlier = (value for name in names for value in self.assigned.get(name, ()))
-        return (names & self._arguments).union(*(self._drawn_on(value, seen | names) for value in earlier))
+        given = {name for value in values for name in _as_given(value)} & self.scope.arguments
+        return bool(given and self.scope.drawn_on(place) - given)
 
     def _call(self, call: ast.Call) -> None:
-        written, target = ast.unparse(call.func), self._resolve(call.func)
+        written, target = ast.unparse(call.func), self.scope.resolve(call.func)
         name = written.rpartition(".")[2]
         full_name = f"{package_of(target)}.{name}".replace("posix.", "os.").replace("nt.", "os.", 1)
         texts = [n.value for n in (*call.args, *(k.value for k in call.keywords)) if isinstance(n, ast.Constant)]
-        texts += [self._text(n) for n in call.args if not isinstance(n, ast.Constant)]
+        texts += [self.scope.text(n) for n in call.args if not isinstance(n, ast.Constant)]
         if _LOGGING.fullmatch(written) or (isinstance(call.func, ast.Attribute) and self._is_a_cache(call.func.value)):
             return
+        self._note(call, name)
         if _is_own(target):
-            self.helped[call] = self._follow(target, name, texts, written_arguments(target, call))
+            self.helped[call] = self._follow(target, name, texts, arguments_of(target, call, self.scope.argument))
+        elif self._writes_in_memory(call, name) or self._is_routine_sql(call, name):
+            return
         elif name == "open" and any(re.fullmatch(r"[rbt]*[wax+][bt+]*", str(text)) for text in texts):
             self._found("opens a file for writing")
         elif _SYSTEM.fullmatch(written) or _SYSTEM.fullmatch(full_name):
@@ -212,14 +233,10 @@ class _Reader:
         elif _MUTATING_ITS_FIRST.fullmatch(name) and call.args:
             if self.objects.is_shared(call.args[0]):
                 self._found(f"calls {written[:40]}", is_faint=True)
-        elif name in ("execute", "query") and call.args and _QUERY.match(self._text(call.args[0])):
-            return
         elif name == "replace" and isinstance(call.func, ast.Attribute) and len(call.args) == 1 and not call.keywords:
             self._found(f"calls {written[:40]}")  # a path's; that of a text takes two
-        elif name == "commit" and self._executes_anything():
-            self._found("commits whatever it is given to execute")
         elif _WRITING.fullmatch(name) or name in ("setattr", "delattr") or _http_write(texts):
-            self._found(f"calls {written[:40]}", is_faint=name in ("post", "create", "send", "write", "commit"))
+            self._found(f"calls {written[:40]}", is_faint=name in _FAINT or _http_write(texts) == "POST")
         elif name in ("open", "read") and self._opens_only_to_read():
             return
         elif not (is_pure(target) or name in _READING or _LOADING.fullmatch(full_name) or _is_harmless(target, name)):
@@ -233,38 +250,48 @@ class _Reader:
         are_files = all(call in held or isinstance(call.func, ast.Name) for call in calls)
         return bool(calls) and are_files and all(re.fullmatch(r"(\w+=)?'.*'", ast.unparse(mode)) for mode in modes)
 
-    def _executes_anything(self) -> bool:
-        calls = (n for n in self.nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "execute")
-        return any(call.args and not _QUERY.match(self._text(call.args[0])) for call in calls)
+    def _note(self, call: ast.Call, name: str) -> None:
+        if name == "commit":
+            self._does("commit", f"calls {ast.unparse(call.func)[:40]}")
+        elif name == "execute" and call.args and not self._is_schema(call.args[0]):
+            self._does("query" if _QUERY.match(self.scope.text(call.args[0])) else "execute")
+        elif _FETCHING.fullmatch(name):
+            self._does("fetch")
+        elif name == "print":
+            self._does("print")
+            if any(isinstance(loop, ast.For) and call in ast.walk(loop) for loop in self.nodes):
+                self._does("print rows")
+
+    def _is_routine_sql(self, call: ast.Call, name: str) -> bool:
+        """A query or a schema. A commit is judged by what the whole call executes."""
+        if name not in ("execute", "executescript", "query") or not call.args:
+            return name == "commit"
+        if self._is_schema(call.args[0]) and all(map(self.scope.is_fixed, ast.walk(call))):
+            self._does("set up", f"calls {ast.unparse(call.func)[:40]}")
+            return True
+        return name != "executescript" and bool(_QUERY.match(self.scope.text(call.args[0])))
+
+    def _writes_in_memory(self, call: ast.Call, name: str) -> bool:
+        """To a buffer of its own; or to no file at all, as `yaml.dump(rows)` and `frame.to_csv()`."""
+        if ast.unparse(call.func) == "yaml.dump" or name == "to_csv":
+            is_placed = any(each.arg in ("stream", "path_or_buf", None) for each in call.keywords)
+            return not (is_placed or call.args[name == "dump" :])
+        return isinstance(call.func, ast.Attribute) and self.scope.is_a_buffer(call.func.value)
 
     def _follow(self, helper: Any, name: str, texts: list[Any], given: Given) -> Reading:
         if verb := _http_write(texts):
             self._found(f"sends {verb}", is_faint=verb == "POST")
         if helper.__code__ in self.followed:
             return Reading(uses_arguments=True)
-        inner = read_source_of(helper, self.followed, given) if len(self.followed) < _DEEPEST else Reading()
+        inner = _read(helper, self.followed, given) if len(self.followed) < _DEEPEST else Reading()
         self.reading.is_plain &= inner.is_plain
         if inner.change:
-            self._found(f"calls {name}, which {inner.change}", inner.is_faint)
+            self._found(f"calls {name}, which {inner.change}", inner.is_faint or bool(_TRACING.search(name)))
+        if "set up" in inner.does and "execute" not in inner.does:
+            inner.does.pop("commit", None)  # of its schema
+        for doing, told in inner.does.items():
+            self._does(doing, f"calls {name}, which {told}")
         return inner
-
-    def _resolve(self, node: ast.expr) -> Any:
-        """What a dotted name stands for. No property or other code of the user's runs to find out."""
-        if isinstance(node, ast.Attribute):
-            owner = self._resolve(node.value)
-            found = inspect.getattr_static(owner, node.attr, None) if owner is not None else None
-            if inspect.isfunction(found) and not (inspect.ismodule(owner) or inspect.isclass(owner)):
-                return found.__get__(owner)
-            return getattr(found, "__func__", found)
-        if not isinstance(node, ast.Name) or node.id in self.assigned:
-            return None
-        if node.id in self.parameters:
-            return getattr(self.function, "__self__", None) if node.id == self.parameters[0] else None
-        code, cells = self.function.__code__, self.function.__closure__ or ()
-        if node.id in code.co_freevars:
-            with suppress(ValueError):  # not assigned yet
-                return cells[code.co_freevars.index(node.id)].cell_contents
-        return self.function.__globals__.get(node.id, getattr(builtins, node.id, None))
 
 
 def _as_given(value: ast.expr | None) -> set[str]:
