@@ -13,6 +13,8 @@ from easy_fnc.evaluation import Task, score
 from easy_fnc.planners.guided import (
     asking,
     choosing,
+    choosing_again,
+    close_calls,
     differences,
     ending,
     exceptions,
@@ -36,8 +38,11 @@ _ENOUGH = 2  # toolboxes with a failure
 
 # What each is for: its function, and what stands in for that.
 MECHANISMS: dict[str, tuple[Any, Callable[..., Any]]] = {
-    "Choose: again, with the data in view": (choosing.choose_again, lambda *_: False),
-    "Choose: a change to the row that is there": (choosing._update, lambda *_: None),
+    "Choose: again, with the data in view": (choosing_again.choose_again, lambda *_: False),
+    "Choose: a change to the row that is there": (choosing_again._update, lambda *_: None),
+    "Choose: the same, for one of several changes": (choosing_again._one_of_them_again, lambda _: False),
+    "Choose: an aim that ends in a state": (steps._states_of, lambda _: set()),
+    "Write: the rival that has a filter": (close_calls._has_a_filter_more, lambda *_: False),
     "Choose: the probe for a condition": (choosing._condition, lambda *_: ""),
     "Choose: taking the last change back": (choosing.undoing, lambda *_: None),
     "Choose: a reply goes on with the change": (following._reply, lambda *_: None),

@@ -9,7 +9,7 @@ from easy_fnc.json_data.values import jsonable
 from easy_fnc.limits import Limits
 from easy_fnc.plan.calls import Call, Run
 from easy_fnc.plan.entries import Computed, For, If, is_temporary, names_read, outputs_in
-from easy_fnc.plan.expressions import Budget, expression, items_of
+from easy_fnc.plan.expressions import Budget, expression, is_true, items_of
 from easy_fnc.plan.flow import Instruction
 
 _STEPS_PER_INSTRUCTION = 6
@@ -80,8 +80,8 @@ class Machine:
         """Says whether to go on with the next instruction."""
         if isinstance(entry, If):
             if entry.otherwise if value else entry.then:
-                self.run.unmet[instruction.place, bool(value)] += 1
-            return bool(value)
+                self.run.unmet[instruction.place, is_true(value)] += 1
+            return is_true(value)
         if isinstance(entry, For):
             self.loops.append(Loop(self._items(entry, value), 0, self._sources(entry, value)))
             if not self.loops[-1].items:

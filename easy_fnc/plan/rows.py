@@ -14,6 +14,10 @@ from easy_fnc.toolbox.names import is_identifier, is_locator, may_be_a_key, spli
 
 _NAMING = ("name", "names", "title", "summary", "subject", "label", "description")
 _NOT_NAMING = frozenset({"status", "state", "type", "kind", "category", "priority", "stage", "role"})
+_QUANTITIES = frozenset({
+    "year", "month", "week", "day", "hour", "minute", "time", "timestamp", "age", "size", "count", "quantity", "qty",
+    "amount", "total", "price", "cost", "score", "rank", "position", "priority",
+})  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +25,16 @@ class Row:
     fields: dict[str, Any]
     source: str = ""  # the function that gave it
     distinct: frozenset[str] = frozenset()  # the fields whose text no two rows of its table share
+    is_numbered: bool = False  # its table's first column is a number for each row, such as a ticket
 
     @cached_property
     def key(self) -> str | None:
         """The field that tells it from other rows."""
-        first = (name for name, v in islice(self.fields.items(), 1) if may_be_a_key(name, v) or self._is_a_handle(name))
+        first = (
+            name
+            for name, value in islice(self.fields.items(), 1)
+            if self.is_numbered or may_be_a_key(name, value) or self._is_a_handle(name)
+        )
         return "id" if "id" in self.fields else next(chain(filter(is_identifier, self.fields), first), None)
 
     def _is_a_handle(self, field: str) -> bool:
@@ -127,16 +136,24 @@ def _with_fields(rows: list[Any]) -> list[Any]:
     return [{f"column_{at}" if at else "id": value for at, value in enumerate(row)} for row in rows]
 
 
-def _rows(value: Any, source: str, distinct: frozenset[str] = frozenset()) -> Iterator[Row]:
+def _rows(value: Any, source: str, distinct: frozenset[str] = frozenset(), is_numbered: bool = False) -> Iterator[Row]:
     if column := key_column(value):
         yield from _rows([{column: key} | record for key, record in value.items()], source)
     elif isinstance(value, dict) and value:
-        yield Row(value, source, distinct)
+        yield Row(value, source, distinct, is_numbered)
         yield from (row for item in value.values() for row in _rows(item, source))
     elif isinstance(value, list):
         value = _with_fields(value)
-        distinct = _distinct_fields([item for item in value if isinstance(item, dict)])
-        yield from (row for item in value for row in _rows(item, source, distinct))
+        distinct = _distinct_fields(table := [item for item in value if isinstance(item, dict)])
+        is_numbered = bool(distinct) and _is_numbered(table, distinct)
+        yield from (row for item in value for row in _rows(item, source, distinct, is_numbered))
+
+
+def _is_numbered(table: list[dict[str, Any]], distinct: frozenset[str]) -> bool:
+    first = next(iter(table[0]))
+    numbers = {str(row.get(first)) for row in table}
+    is_a_quantity = not _QUANTITIES.isdisjoint(word.removesuffix("s") for word in split_name(first))
+    return len(numbers) == len(table) and all(map(str.isdecimal, numbers)) and not is_a_quantity and distinct != {first}
 
 
 def _distinct_fields(table: list[dict[str, Any]]) -> frozenset[str]:

@@ -359,7 +359,11 @@ class Origins:
             return replace(traced, origin="said")
         if f"{clock[1]}:{clock[2]}" in self.found.folded:
             return replace(traced, origin="found")
-        return replace(traced, origin="offered" if (hour, minute) in ((0, 0), (23, 59)) else "nowhere")
+        if (hour, minute) in ((0, 0), (23, 59)):
+            return replace(traced, origin="offered")
+        # Of "half past ten" or "quarter to four", code reads only the hour. So the user confirms it.
+        hours = {(near - 1) % 12 + 1 for near in (hour, hour + 1)}
+        return replace(traced, is_part=bool(minute and hours & {*self.said.spelt_out, *self.said.numbers}))
 
 
 def _kind_by_shape(place: _Place, value: Any) -> Kind:

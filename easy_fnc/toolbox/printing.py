@@ -25,6 +25,6 @@ class _Copying:
 
 
 def as_printed(invoke: Callable[[dict[str, Any]], Any], params: dict[str, Any]) -> Any:
-    with _ONE_AT_A_TIME, redirect_stdout(_Copying()) as output:  # type: ignore[type-var]
+    with _ONE_AT_A_TIME, redirect_stdout(_Copying()) as output:
         result = invoke(params)
     return "".join(output.kept).strip("\n") if result is None else result

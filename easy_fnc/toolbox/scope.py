@@ -66,7 +66,7 @@ class Scope:
 
     def is_fixed(self, node: ast.AST) -> bool:
         """Whether nothing that the model passes goes into it, if it is a name."""
-        drawn_on = self.drawn_on(node) if isinstance(node, ast.Name) else ()
+        drawn_on = self.drawn_on(node) if isinstance(node, ast.Name) else set()
         return all(name in self.given and self.given[name].is_fixed for name in drawn_on)
 
     def argument(self, node: ast.expr) -> Argument:
@@ -76,6 +76,6 @@ class Scope:
         match node:
             case ast.Name(name) if depth and len(values := self.objects.assigned.get(name, ())) == 1:
                 return self.is_a_buffer(values[0], depth - 1)
-            case ast.Call(maker, [file, *_]) if ast.unparse(maker).lower().endswith("writer"):
-                return self.is_a_buffer(file, depth)
+            case ast.Call(maker, files) if files and ast.unparse(maker).lower().endswith("writer"):
+                return self.is_a_buffer(files[0], depth)
         return isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("StringIO", "BytesIO"))

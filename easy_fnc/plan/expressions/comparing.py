@@ -5,26 +5,22 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import takewhile
 from typing import Any
 
-from easy_fnc.json_data.texts import FIGURE
 from easy_fnc.json_data.values import declared_fields, jsonable
+from easy_fnc.plan.expressions.spelt import as_amounts
 
 _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
 def as_figure(value: Any) -> Any:
-    """A number, or the one that a text spells plainly, as every cell of a CSV file is a text; or else None."""
-    if isinstance(value, str) and FIGURE.fullmatch(value):
-        return float(value) if "." in value else int(value)
-    return value if type(value) in (int, float, Decimal) else None
+    """A number, or the one that a text spells, as every cell of a CSV file is a text; or else None."""
+    return (as_amounts([value, 0]) or [None])[0]
 
 
 def as_figures(*values: Any) -> Sequence[Any]:
     """As numbers, if all of them are or spell one."""
-    figures = list(takewhile(lambda figure: figure is not None, map(as_figure, values)))
-    return figures if len(figures) == len(values) else values
+    return as_amounts(values) or values
 
 
 def beside_text(value: Any, text: str, operation: type) -> tuple[Any, Any]:

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import string
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
@@ -22,6 +23,7 @@ from easy_fnc.plan.expressions.operations import (
     plain,
     written,
 )
+from easy_fnc.plan.expressions.spelt import is_true, readings, the_one
 
 _TEXT_METHODS = (
     "lower upper title capitalize casefold swapcase strip lstrip rstrip split rsplit splitlines partition rpartition "
@@ -37,6 +39,8 @@ _METHODS: dict[type, list[str]] = {
     datetime: ["isoformat", "date", "weekday", "strftime"],
     date: ["isoformat", "weekday", "strftime"],
 }
+_IDS = (r"(?i)(?:#|\bid[ :=#]+)([\w-]*\d[\w-]*)", r"\b[^\W\d_]{1,6}[-_]?\d[\w-]*", r"(?<![\w.:-])\d+(?![\w:-]|\.\d)")
+_LONGEST_RECEIPT = 500  # characters
 METHODS = frozenset(name for names in _METHODS.values() for name in names)
 
 
@@ -102,8 +106,13 @@ def _ordering(function: Callable[..., Any]) -> Callable[..., Any]:
         if not items and function is not sorted and "default" not in options:
             raise ValueError(f"{function.__name__} has no items to choose from")
         budget.spend(len(items) * (len(items).bit_length() // 4 + 1))
-        keys = iter(as_figures(*(budget.weigh(plain(key(item) if key else item)) for item in items)))
-        return function(items, key=lambda _: next(keys), **options)  # each asks for the keys once, in order
+        if not items:
+            return function(items, **options)
+        keys = [budget.weigh(plain(key(item) if key else item)) for item in items]
+        places = the_one(
+            [function(range(len(keys)), key=way.__getitem__, **options) for way in readings(keys)], keys[0]
+        )
+        return [items[place] for place in places] if function is sorted else items[places]
 
     return order
 
@@ -112,6 +121,7 @@ def _sum(budget: Budget, values: Any, start: Any = 0) -> Any:
     items = list(items_of(budget, values))
     if {type(start), *map(type, items)} <= {int, float, bool}:
         return sum(items, start)
+    items = list(as_figures(*items))
     for item in items:
         budget.spend(10)
         start = calculate(budget, ast.Add, start, item)
@@ -161,6 +171,18 @@ def _unshared(budget: Budget, value: Any) -> Any:
     return value
 
 
+def _id_in(budget: Budget, text: Any) -> Any:
+    """The id in a sentence such as "Added task #12". The surest mark of one decides, if just one thing has it."""
+    if not isinstance(text := budget.weigh(as_text(text)), str) or " " not in text.strip():
+        return text
+    for found in (set(re.findall(pattern, text[:_LONGEST_RECEIPT])) for pattern in _IDS):
+        if found:
+            break
+    if len(found) != 1:
+        raise ValueError(f"it is not clear which id this gives: {text[:80]!r}")
+    return int(own) if re.fullmatch(r"[1-9][0-9]{0,14}", own := found.pop()) else own
+
+
 def _day(value: Any) -> date:
     return date.fromisoformat(str(as_text(value))[:10])
 
@@ -177,7 +199,9 @@ def _moment(kind: type[date]) -> Callable[..., date]:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{function.__name__: _ordering(function) for function in (max, min, sorted)},
     **{function.__name__: _number(function) for function in (int, float, abs, round, math.floor, math.ceil, math.sqrt)},
-    **{function.__name__: _collecting(function) for function in (list, tuple, any, all)},
+    **{function.__name__: _collecting(function) for function in (list, tuple)},
+    "any": _collecting(lambda items: any(map(is_true, items))),
+    "all": _collecting(lambda items: all(map(is_true, items))),
     "set": lambda budget, values=(): set(budget.weigh([plain(item) for item in items_of(budget, values)])),
     "dict": _dict,
     "sum": _sum,
@@ -186,7 +210,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "unshared": _unshared,
     "str": lambda budget, value="": written(budget, value),
     "format": written,
-    "bool": lambda budget, value=False: bool(plain(value)),
+    "bool": lambda budget, value=False: is_true(plain(value)),
     "range": lambda budget, *bounds: range(*bounds),
     "iter": items_of,
     "reversed": lambda budget, values: list(items_of(budget, values))[::-1],
@@ -195,6 +219,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "date": _moment(date),
     "datetime": _moment(datetime),
     "timedelta": lambda budget, *parts, **named: timedelta(*parts, **named),
+    "id_in": _id_in,
     "add_days": lambda budget, day, days: (_day(day) + timedelta(days)).isoformat(),
     "days_between": lambda budget, first, last: (_day(last) - _day(first)).days,
 }

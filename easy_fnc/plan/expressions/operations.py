@@ -16,6 +16,7 @@ from easy_fnc.errors import LimitError, suggest
 from easy_fnc.json_data.values import LONGEST_INTEGER_BITS, declared_fields, jsonable, to_text, unboxed
 from easy_fnc.plan.expressions.budget import CONTAINERS, Budget
 from easy_fnc.plan.expressions.comparing import as_figures, beside_text
+from easy_fnc.plan.expressions.spelt import is_true, readings, the_one
 
 DATE_PARTS = ("year", "month", "day", "hour", "minute", "second", "days")
 LAZY = (GeneratorType, zip, enumerate)
@@ -138,7 +139,13 @@ def compare(budget: Budget, operation: type, left: Any, right: Any) -> bool:
         return _contains(budget, right, left) == (operation is ast.In)
     if type(left) not in _SCALARS or type(right) not in _SCALARS:
         left, right = budget.weigh(plain(left)), plain(right)
-        if type(left) is not type(right) or operation not in (ast.Eq, ast.NotEq):
+        if operation not in (ast.Eq, ast.NotEq):
+            if (ways := readings([left, right]))[1:]:
+                return bool(the_one([COMPARISONS[operation](*way) for way in ways], f"{left} or {right}"))
+            left, right = ways[0]
+        elif {type(left), type(right)} == {bool, str} and {str(left).lower(), str(right).lower()} <= {"true", "false"}:
+            left, right = is_true(left), is_true(right)
+        elif type(left) is not type(right):
             left, right = as_figures(left, right)
         if isinstance(right, str) and not isinstance(left, (str, *CONTAINERS)):
             left, right = beside_text(left, right, operation)

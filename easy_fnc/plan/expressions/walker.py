@@ -20,6 +20,7 @@ from easy_fnc.plan.expressions.operations import (
     plain,
     written,
 )
+from easy_fnc.plan.expressions.spelt import is_true
 
 Scope = dict[str, Any]
 Compute = Callable[[Budget, Scope], Any]
@@ -198,7 +199,7 @@ class _Walker:
     def _unaryop(self, node: ast.UnaryOp) -> Compute:
         operand = self.visit(node.operand)
         if isinstance(node.op, ast.Not):
-            return lambda budget, scope: not plain(operand(budget, scope))
+            return lambda budget, scope: not is_true(plain(operand(budget, scope)))
         if isinstance(node.op, ast.Invert):
             raise Unsupported("~ is not allowed. Write not")
         sign = -1 if isinstance(node.op, ast.USub) else 1
@@ -216,7 +217,7 @@ class _Walker:
 
         def decide(budget: Budget, scope: Scope) -> Any:
             for operand in operands:
-                if bool(value := operand(budget, scope)) == decisive:
+                if is_true(value := operand(budget, scope)) == decisive:
                     break
             return value
 
@@ -242,7 +243,7 @@ class _Walker:
 
     def _ifexp(self, node: ast.IfExp) -> Compute:
         test, then, otherwise = self.visit(node.test), self.visit(node.body), self.visit(node.orelse)
-        return lambda budget, scope: (then if test(budget, scope) else otherwise)(budget, scope)
+        return lambda budget, scope: (then if is_true(test(budget, scope)) else otherwise)(budget, scope)
 
     def _generatorexp(self, node: Comprehension) -> Compute:
         outer, clauses = len(self._local), []
@@ -260,7 +261,7 @@ class _Walker:
                 budget.spend(steps)
                 _bind(budget, target, item, scope)
                 for test in tests:
-                    if not test(budget, scope):
+                    if not is_true(test(budget, scope)):
                         break
                 else:
                     if at + 1 == len(clauses):

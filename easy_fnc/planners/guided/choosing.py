@@ -1,8 +1,5 @@
 """Choose, with no result in view: mere talk, a question or a change, and the functions for it."""
 
-from easy_fnc.json_data.values import shorten
-from easy_fnc.plan import Step
-from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.correcting import undoing
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, PROBABLE, SURE, TELLING, THINKABLE, NoLogprobs
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, CONDITIONAL, CORRECTION, QUESTION, TALK
@@ -10,10 +7,8 @@ from easy_fnc.planners.guided.relevance import is_irrelevant, is_named
 from easy_fnc.planners.guided.second_opinion import reconsidered
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.steps import LONGEST_AIM, Choice, about, next_step, steps_for
-from easy_fnc.planners.markup import defuse
 from easy_fnc.readings.text import stems, telling_stems, words
 from easy_fnc.records.conversation import Intent
-from easy_fnc.review.existing import Existing
 from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
 
@@ -108,40 +103,6 @@ def _are_irrelevant(sheet: Sheet, steps: list[Choice]) -> bool:
     is_alone = all(step.tool is steps[0].tool for step in steps)
     firsts = steps[:1] if is_alone else steps
     return all(step.tool and is_irrelevant(sheet, step.tool, step.aim, is_alone) for step in firsts)
-
-
-def choose_again(sheet: Sheet) -> bool:
-    """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
-    news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
-    intent = sheet.intent
-    if not (len(intent.changes) == 1 and sheet.tables):
-        return False
-    (first,), step = intent.changes, None
-    sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
-    sent_back = [each for each in sent_back if each.name == first]  # else it has given way already
-    if first in ([each.name for each in sent_back if creates(each.name)] if sheet.attempts else intent.guesses):
-        step = next_step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
-    if not (step and step.tool and step.tool.name != first and step.chance > EVEN):
-        step = _update(sheet, sent_back[0]) if sent_back else None
-    if not (step and step.tool):
-        return False
-    # The first choice stays as a rival, so the user is asked: a result may have swayed the second.
-    name = step.tool.name
-    kept = [line for line in intent.goal.split("\n") if line.rpartition(" ")[2] in map(identifier, intent.reads)]
-    intent.changes, intent.possible, intent.rivals, intent.guesses = [name], [name], {name: first}, {}
-    intent.goal = ("\n".join(kept) + step.line).lstrip()
-    return True
-
-
-def _update(sheet: Sheet, made: Step) -> Choice | None:
-    """For a change that would add a row again: another, if the model knows of one for the row that is there."""
-    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
-    if not (row := Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)):
-        return None
-    aim = sheet.say("update_row", shorten(" ".join(row.name.split()), 60))
-    others = {f" {identifier(tool.name)}": tool for tool in sheet.effects if tool.name != made.name}
-    chances = sheet.seeing.chances(f"Kind: {CHANGE}\nTo {defuse(aim)}, call", others)
-    return next((Choice(aim, others[name], chance) for name, chance in chances.items() if chance > POSSIBLE), None)
 
 
 def _refined(sheet: Sheet, intent: Intent, acting: float) -> Intent:

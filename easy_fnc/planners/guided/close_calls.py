@@ -8,6 +8,7 @@ from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.plan import Step
 from easy_fnc.planners.guided.rehearsing import changes_of, is_doubted, is_sound
 from easy_fnc.planners.guided.sheet import Sheet
+from easy_fnc.readings.text import telling_stems
 from easy_fnc.toolbox.names import is_prose
 
 _MOST_TRIED = 2
@@ -34,6 +35,8 @@ def weighed(
         if dropped := [change for gist, change in made.items() if gist not in instead]:
             if instead and is_doubted(sheet, run) and not is_doubted(sheet, other):
                 return rival, {}
+            if instead and instead.keys() < made.keys() and _has_a_filter_more(sheet, rival, program):
+                return rival, {}
             added = (change for gist, change in instead.items() if gist not in made)
             return program, {"change": dropped[0], "instead": next(added, None)}
     return program, {}
@@ -42,6 +45,13 @@ def weighed(
 def against(sheet: Sheet, program: str, rival: str) -> tuple[str, dict[str, Any]]:
     """The same, for a rival that is written already."""
     return weighed(sheet, program, [Branch(0, "", "")], lambda _: rival)
+
+
+def _has_a_filter_more(sheet: Sheet, rival: str, program: str) -> bool:
+    """Whether it tests for a word of the request, in a loop in which the program tests nothing."""
+    tests = " ".join(re.findall(r"\bif (.*)", rival))
+    is_unfiltered = program.startswith("for ") and not re.search(r"\bif ", program)
+    return is_unfiltered and bool(telling_stems(tests) & telling_stems(sheet.request))
 
 
 def _decides(branch: Branch) -> bool:

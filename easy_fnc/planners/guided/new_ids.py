@@ -34,8 +34,7 @@ def with_the_new_id(sheet: Sheet, program: str) -> str:
             is_of_it &= given[1] not in maker.properties
             is_guess = given[2] == f'{name}["id"]' or not re.search(rf"\b(?:{name}|x)\b", given[2])
             if is_of_it and is_guess and not _is_named(sheet, given[1], given[2].strip("\"'"), line):
-                path = _path_to_id(sheet, maker, given[1])
-                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={name}{path}")])
+                return "\n".join([*named, rest.replace(given[0], f"{given[1]}={_id_of(sheet, name, maker, given[1])}")])
     return program
 
 
@@ -69,6 +68,13 @@ def _is_named(sheet: Sheet, parameter: str, value: str, making: str) -> bool:
     held = set(words(to_json([value, *(row.name for row in sheet.origins.found.rows.meant_by(parameter, value))])))
     others = (word for word in telling_words(sheet.request) if not is_among(word, words(making)))
     return sheet.origins.said.holds(value) or any(is_among(word, held) for word in others)
+
+
+def _id_of(sheet: Sheet, made: str, maker: Tool, parameter: str) -> str:
+    is_a_text = kinds(maker.returns) == {"string"} or any(
+        step.name == maker.name and isinstance(step.found, str) for step in sheet.turn.changes
+    )
+    return f"id_in({made})" if is_a_text else made + _path_to_id(sheet, maker, parameter)
 
 
 def _path_to_id(sheet: Sheet, maker: Tool, parameter: str) -> str:

@@ -7,7 +7,8 @@ from easy_fnc.plan.entries import Value, calls_in
 from easy_fnc.planners.base import Draft, Prompter, TurnContext
 from easy_fnc.planners.guided.answering import answer, cannot, told_by_code
 from easy_fnc.planners.guided.asking import asking, for_what_is_left_out, giving_up
-from easy_fnc.planners.guided.choosing import choose, choose_again
+from easy_fnc.planners.guided.choosing import choose
+from easy_fnc.planners.guided.choosing_again import choose_again
 from easy_fnc.planners.guided.comparing import compared
 from easy_fnc.planners.guided.following import amended, going_on, with_the_reply
 from easy_fnc.planners.guided.looking import back_to_the_lists, look
@@ -143,6 +144,9 @@ def _working_out(sheet: Sheet) -> Draft | None:
     if all(isinstance(call, Value) and is_typed(call.source) for call in draft.calls):
         return None  # what it prints from memory would pass for a finding
     is_new, coming = all(run.calls != draft.calls for run in sheet.turn.runs), sheet.peek(draft.program)
+    if coming and coming.tool.name in sheet.intent.searched and not sheet.is_new(coming):
+        sheet.intent.searched.remove(coming.tool.name)  # it was searched in vain, and so was not shown
+        return _working_out(Sheet(sheet.model, situation))
     are_texts = {*map(type, sheet.found.values())} == {str}
     if are_texts and not (coming or sheet.rehearsed(draft.program)):
         return None  # it takes a text for records, and does better to read it

@@ -27,7 +27,9 @@ def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     if sheet.situation.is_blind or sheet.situation.examples:
         return steps  # there is nobody to ask, or the user has settled it
     later = [step.tool for step in steps if step is not first]
-    others = [tool for tool in sheet.effects if _may_replace(sheet, tool, first.tool, tool in later)]
+    sought = " ".join(step.aim for step in steps if step.tool and not step.tool.effects)
+    asked = telling_stems(without_questions(sheet.turn.request)) - set(stems(sought))  # those only find the row
+    others = [tool for tool in sheet.effects if _may_replace(asked, tool, first.tool, tool in later)]
     if not others:
         return steps
     start = f"Kind: {CHANGE}\n{sheet.say('best_fit', defuse(sheet.turn.request))}"
@@ -43,11 +45,10 @@ def reconsidered(sheet: Sheet, steps: list[Choice]) -> list[Choice]:
     ]
 
 
-def _may_replace(sheet: Sheet, other: Tool, first: Tool, is_chosen_too: bool) -> bool:
+def _may_replace(asked: set[str], other: Tool, first: Tool, is_chosen_too: bool) -> bool:
     """Whether the request has more of its words; or none of the first's, which would add a row or go before it."""
     if other is first or sends(other) or (sends(first) and not is_chosen_too):
         return False  # the second opinion attends to what a message is about
-    asked = telling_stems(without_questions(sheet.turn.request))
     its, firsts = (asked.intersection(stems(_text_of(tool))) for tool in (other, first))
     if is_chosen_too:
         return firsts <= its

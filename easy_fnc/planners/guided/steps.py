@@ -1,6 +1,7 @@
 """The steps of a request, as the model names them: an aim in its own words, and then a function."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from easy_fnc.backends import Completion
@@ -11,9 +12,9 @@ from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKA
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, QUESTION, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import stems, telling_stems
+from easy_fnc.readings.text import stems, telling_stems, telling_words, words
 from easy_fnc.toolbox import Tool
-from easy_fnc.toolbox.effects import reads
+from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
 from easy_fnc.toolbox.names import in_words, is_message
 
@@ -46,7 +47,13 @@ class Choice:
         if not (tool := self.tool):
             return False
         is_a_filter = not tool.effects and self.verb in _choices_of(tool)  # listing the archive archives nothing
-        return (self.verb in stems(tool_text(tool)) and not is_a_filter) or self.is_a_message
+        return (self.verb in stems(tool_text(tool)) and not is_a_filter) or self.is_a_message or self.names_a_state
+
+    @property
+    def names_a_state(self) -> bool:
+        """Whether the aim ends in a value that the change can set, as "start baking" does for a stage."""
+        is_a_setter = self.tool and self.tool.effects and not creates(self.tool.name)
+        return bool(is_a_setter and self.tool and "".join(words(self.aim)[1:][-1:]) in _states_of(self.tool))
 
     @property
     def is_a_message(self) -> bool:
@@ -79,7 +86,8 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
         step = _by_its_noun(sheet, step) or step
         if is_pressed and not (step.tool or reads(step.aim)):
             break
-        is_astray = is_pressed or (len(steps) > 1 and not has_change)
+        is_tacked_on = len(steps) > 2 and step.is_a_message and not set(stems(_TELLING)) & set(stems(sheet.request))
+        is_astray = is_pressed or is_tacked_on or (len(steps) > 1 and not has_change)
         step.is_unasked = bool(is_astray and step.tool and not about(step.tool) & telling_stems(sheet.request))
         steps.append(step)
         has_change = has_change or bool(step.tool and step.tool.effects)
@@ -135,6 +143,14 @@ def about(tool: Tool) -> set[str]:
 
 def _choices_of(tool: Tool) -> set[str]:
     return set(stems(" ".join(str(each) for schema in tool.properties.values() for each in choices(schema))))
+
+
+def _states_of(tool: Tool) -> set[str]:
+    """The choices of its parameters, and those that a description lists."""
+    notes = (str(schema.get("description", "")) for schema in tool.properties.values())
+    listed = (found[0] for note in notes for found in re.finditer(r"(\w+, )+\w+,? or \w+", note))
+    own = (str(each) for schema in tool.properties.values() for each in choices(schema))
+    return set(telling_words(" ".join([*listed, *own])))
 
 
 def next_step(sheet: Sheet, text: str, tools: list[Tool], aim: str = "", oracle: Oracle | None = None) -> Choice:

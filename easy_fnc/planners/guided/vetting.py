@@ -37,11 +37,18 @@ def vetted(sheet: Sheet, text: str) -> str:
 def stranger_in(sheet: Sheet, text: str) -> str:
     """A name of the request that no result holds, of which it tells all the same: it has taken another's row."""
     found, names = sheet.origins.found, [name for name in _FULL_NAME.findall(sheet.turn.request) if name in text]
+    names += [sought for sought in _sought_in_vain(sheet) if sought.casefold() in text.casefold()]
     if not (names and found.rows.all) or AnswerReview.says_it_is_not_done(text) or language_of(sheet.request) == "de":
         return ""
     known = {*found.words, *_common_words(sheet), *words(sheet.situation.instructions)}
     known |= {word for step in sheet.turn.steps for word in words(to_text(jsonable(step.params)))}
     return next((name for name in names if not any(is_among(word, known) for word in words(name))), "")
+
+
+def _sought_in_vain(sheet: Sheet) -> list[str]:
+    """The texts of the request that its filter compared with, where no row passed."""
+    compared = re.findall(r'== "([^"]+)"', sheet.looks[-1].written) if sheet.worked_out == [[]] else []
+    return [text for text in compared if text.casefold() in sheet.request.casefold()]
 
 
 def unseen_in(sheet: Sheet, text: str, kept: str) -> str:
