@@ -70,6 +70,9 @@ establishments:
 occupations:
   about: "Three more, laid out likewise: a launderette in CSV, radio adverts in typed dicts, and the client of a taxi firm"
   tuned_on: true
+livelihoods:
+  about: "Three more, laid out likewise: an optician's long table in SQLite, a script that prints, and gritting routes with UUIDs"
+  tuned_on: true
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

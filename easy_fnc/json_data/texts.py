@@ -1,10 +1,11 @@
-"""The data that a function gives as a text: JSON, a table in Markdown, or a list with a line for each thing."""
+"""The data that a function gives as a text: JSON, a printed table, or a list with a line for each thing."""
 
 import json
 import re
 from contextlib import suppress
 from typing import Any
 
+from easy_fnc.json_data.headed import columns_under_a_head, has_a_head
 from easy_fnc.json_data.lines import Columns, columns_of, has_alike_lines
 
 _OPENS_JSON = re.compile(r"\s*[\[{]")
@@ -19,7 +20,8 @@ def may_hold_data(value: Any) -> bool:
     """Quick to tell, however long the text."""
     if not isinstance(value, str):
         return False
-    return bool(_OPENS_JSON.match(value) or _RULE.search(head := value[:_LONGEST_HEAD]) or has_alike_lines(head))
+    head = value[:_LONGEST_HEAD]
+    return bool(_OPENS_JSON.match(value) or _RULE.search(head) or has_a_head(head) or has_alike_lines(head))
 
 
 def decoded(value: Any) -> Any:
@@ -27,8 +29,9 @@ def decoded(value: Any) -> Any:
     if may_hold_data(value):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
-        with suppress(ValueError):
-            return _records(*(_table if _RULE.search(value, 0, _LONGEST_HEAD) else columns_of)(value))
+        for read in [_table] if _RULE.search(value, 0, _LONGEST_HEAD) else [columns_under_a_head, columns_of]:
+            with suppress(ValueError):
+                return _records(*read(value))
     return value
 
 

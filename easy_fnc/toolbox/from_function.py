@@ -23,6 +23,7 @@ from easy_fnc.toolbox.tool import OPTIONS_ATTRIBUTE, Tool, safety
 
 _EXTRA = "**"
 _MOST_LAYERS = 32
+_SERIALISING = ("dumps", "dump_json", "to_json", "to_markdown", "tabulate", "to_csv", "to_string", "writerows")
 
 
 def tool_from_function(function: Callable[..., Any]) -> Tool:
@@ -159,9 +160,7 @@ def _writes_rows(function: Any, depth: int = 2) -> bool:
         return False
     helpers = (function.__globals__.get(name) for name in code.co_names if depth)
     joins_lines = "join" in code.co_names and "\n" in code.co_consts
-    serialises = any(
-        name.endswith(("dumps", "dump_json", "to_json", "to_markdown", "tabulate")) for name in code.co_names
-    )
+    serialises = any(name.endswith(_SERIALISING) for name in code.co_names)
     return joins_lines or serialises or any(_writes_rows(helper, depth - 1) for helper in helpers)
 
 

@@ -218,3 +218,40 @@ def test_fn_exec_gives_it_back():
     tools = [tool_schema(answering({"error": "no such kite"})[1])]
     call = {"function": {"name": "get_kite", "arguments": '{"name": "Box"}'}}
     assert fn_exec(call, tools) == {"error": "no such kite"}
+
+
+TAGGED = [{"tag": "K-4", "full_name": "Red Delta", "span": 2.5}, {"tag": "K-19", "full_name": "", "span": 12}]
+PADDED = "Tag   Full name   Span\nK-4   Red Delta    2.5\nK-19                12"
+
+
+@pytest.mark.parametrize(
+    ("text", "data"),
+    [
+        (PADDED, TAGGED),
+        (PADDED.replace("\n", "\n----  ---------  -----\n", 1), TAGGED),
+        (
+            "Kites\n" + PADDED.replace("\n", "\n" + "=" * 22 + "\n", 1) + "\n------\nTotal 14.5",
+            {"caption": "Kites Total 14.5", "rows": TAGGED},
+        ),
+        ("+---+\n| Tag | Full name | Span |\n+---+\n| K-4 | Red Delta | 2.5 |\n| K-19 | | 12 |\n+---+", TAGGED),
+        ("Tag | Full name | Span\n----+----\nK-4 | Red Delta | 2.5\nK-19 | | 12", TAGGED),
+        ('tag,full_name,span\r\nK-4,"Red Delta",2.5\r\nK-19,,12\r\n', TAGGED),
+        ("Tag   Full name   Span\n" + "-" * 22, []),
+    ],
+)
+def test_a_printed_table_with_a_head_is_records(text, data):
+    assert decoded(text) == data
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tag   Name   Span\n-----\nK-4   The Red Delta   2\nK-9   Box    1",
+        "Tag   Name   Span\n-----\nK-4   Red    2\n      Delta",
+        "tag,name,span\nK-4,Red, white,2\nK-9,Box,1",
+        "Tag   Name   Span\n-----\nK-4   Red    2\n\nK-9   Box    1",
+        "Ada   Leeds   paid\nBob   York    owing\nCy    Hull    paid",
+    ],
+)
+def test_it_stays_a_text_where_cells_could_be_misplaced(text):
+    assert decoded(text) == text
