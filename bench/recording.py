@@ -35,6 +35,7 @@ _RECORDED = [
     "enterprises",
     "establishments",
     "occupations",
+    "livelihoods",
     "household",
     "shapes",
     "reported",

@@ -10,6 +10,7 @@ from typing import Any
 
 from easy_fnc.json_data.values import jsonable, leaves, shorten, to_text, with_figures
 from easy_fnc.plan.calls import Step
+from easy_fnc.plan.expressions.comparing import as_figure
 from easy_fnc.toolbox.names import is_identifier, is_locator, may_be_a_key, split_name
 
 _NAMING = ("name", "names", "title", "summary", "subject", "label", "description")
@@ -69,7 +70,8 @@ class Row:
 
     @property
     def figures(self) -> list[float]:
-        return [value for key, value in self.fields.items() if type(value) in (int, float) and not is_locator(key)]
+        values = (value for key, value in self.fields.items() if not is_locator(key) and key != self.key)
+        return [figure for figure in map(as_figure, values) if figure is not None]
 
 
 class Rows:

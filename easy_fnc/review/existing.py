@@ -9,7 +9,7 @@ from easy_fnc.plan import Step
 from easy_fnc.plan.consent import Doubt
 from easy_fnc.plan.rows import Row
 from easy_fnc.readings.text import is_among, telling_words, words
-from easy_fnc.review.origins import Origins, Traced
+from easy_fnc.review.origins import Origins, Traced, as_number
 from easy_fnc.toolbox import Toolbox
 from easy_fnc.toolbox.effects import creates, introduces
 from easy_fnc.toolbox.names import is_identifier, noun_of
@@ -89,7 +89,7 @@ class Existing:
     def _leaps(self, row: Row, values: list[Traced]) -> Iterator[str]:
         """A figure far below the old one was most likely meant as a step; one far above all, for another field."""
         for value in (value for value in values if value.kind == "number" and not value.is_part):
-            old, new = row.set_by(value.parameter), float(value.value) if isinstance(value.value, str) else value.value
+            old, new = row.set_by(value.parameter), as_number(value.value)
             if old not in row.figures or not isinstance(new, int | float):
                 continue
             if new and new * _LEAP < old > 0:

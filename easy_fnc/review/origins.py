@@ -9,6 +9,7 @@ from typing import Any, Literal
 from easy_fnc.json_data.schemas import Schema, choices, fields, item_schema, without_null
 from easy_fnc.json_data.values import jsonable, to_text
 from easy_fnc.plan import Call
+from easy_fnc.plan.expressions.comparing import as_figure
 from easy_fnc.plan.rows import Row, Rows
 from easy_fnc.readings.days import ISO_DAY, as_date, span_between
 from easy_fnc.readings.figures import Figure, figures_in, is_rounded, same, spelt
@@ -160,7 +161,7 @@ class Origins:
         elif value in choices(place.schema):
             yield replace(traced, origin="said" if self.said.holds(to_text(value)) else "offered")
         elif kind == "number":
-            yield replace(self._number(place, float(value) if isinstance(value, str) else value), value=value)
+            yield replace(self._number(place, as_number(value)), value=value)
         elif kind == "day":
             yield self._day(place, traced)
             yield from (self._time(place, clock) for clock in list(_CLOCK.finditer(value[11:]))[:1])
@@ -377,7 +378,12 @@ def _kind_by_shape(place: _Place, value: Any) -> Kind:
     is_a_name = not has_its_shape(place.name, value) and len(value.split()) < _WORDS_OF_PROSE
     if is_shaped or is_a_name or (is_locator(place.name) and len(value.split()) == 1):
         return "address"
-    return "number" if re.fullmatch(r"-?\d{1,15}(\.\d+)?", value) else "text"  # as a Decimal reads
+    return "number" if as_number(value) is not None else "text"
+
+
+def as_number(value: Any) -> Any:
+    """Also of a Decimal's text, or of one such as "£20"."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"-?\d{1,15}(\.\d+)?", value) else as_figure(value)
 
 
 def _changed(old: float, by: float, figure: Figure) -> tuple[float, ...]:

@@ -5,6 +5,7 @@ import re
 from easy_fnc.backends import OnText
 from easy_fnc.json_data.values import to_json
 from easy_fnc.planners.base import Draft
+from easy_fnc.planners.guided.oracle import SURE
 from easy_fnc.planners.guided.prompt import CHANGE, QUESTION, TALK, messages_for
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.guided.vetting import rests_on_a_guess, stranger_in, unseen_in, vetted
@@ -45,7 +46,7 @@ def answer(sheet: Sheet, on_text: OnText | None) -> str:
             parts.append(with_names(sheet, kept))
         else:
             parts.append(sheet.say("say_found", [], 0) if rests_on_a_guess(sheet) else findings(turn, sheet.say))
-        if not sheet.attempts and _may_pass_for_a_change(sheet) and _repeats_news(turn.request, kept):
+        if not sheet.attempts and _may_pass_for_a_change(sheet) and _repeats_news(sheet, kept):
             parts.append(sheet.say("say_unchanged"))
     if stream:
         stream.finish("\n".join(parts))
@@ -101,10 +102,12 @@ def _may_pass_for_a_change(sheet: Sheet) -> bool:
     return bool(sheet.effects) and chances.get(CHANGE, 0) > chances.get(QUESTION, 0) + chances.get(TALK, 0)
 
 
-def _repeats_news(request: str, text: str) -> bool:
-    """What was told beside a question. Said back, it reads as if it had been recorded."""
+def _repeats_news(sheet: Sheet, text: str) -> bool:
+    """What was told beside a question, or surely ordered. Said back, it reads as if it had been seen to."""
+    request = sheet.turn.request
+    is_no_question = "?" in request or sheet.intent.chances.get(CHANGE, 0) > SURE
     news = (telling_stems(sentence) for sentence in sentences(request) if "?" not in sentence)
-    return "?" in request and any(set() < each <= set(stems(text)) for each in news)
+    return is_no_question and any(set() < each <= set(stems(text)) for each in news)
 
 
 def with_names(sheet: Sheet, text: str) -> str:

@@ -80,11 +80,11 @@ def amended(sheet: Sheet) -> Draft | None:
 
 
 def as_an_amendment(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:
-    """Where the model gives the last change's new value to some other row, of which nobody has spoken."""
+    """Where the model gives the last change's new value to some other row, of which nobody has spoken, or to none."""
     is_again = [step.name for step in sheet.last_changes] == sheet.intent.changes
-    if not (is_again and (draft := amended(sheet)) and (run := sheet.rehearsed(program)) and is_doubted(sheet, run)):
+    if not (is_again and (draft := amended(sheet)) and (run := sheet.rehearsed(program))):
         return None
-    return against(sheet, draft.program, program)
+    return against(sheet, draft.program, program) if is_doubted(sheet, run) or not changes_of(run) else None
 
 
 def as_the_last_row(sheet: Sheet, program: str) -> tuple[str, dict[str, Any]] | None:

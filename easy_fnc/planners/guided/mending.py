@@ -11,6 +11,7 @@ from easy_fnc.json_data.values import jsonable, to_json
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan import Step
 from easy_fnc.plan.expressions import FUNCTIONS
+from easy_fnc.plan.expressions.comparing import as_figure
 from easy_fnc.plan.expressions.walker import parse
 from easy_fnc.plan.rows import Row
 from easy_fnc.plan.spelling import identifier
@@ -19,6 +20,7 @@ from easy_fnc.planners.guided.prompt import aims
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
 from easy_fnc.planners.results import is_table, wrapped_table
+from easy_fnc.readings.figures import spelt
 from easy_fnc.readings.text import fold, stem, stems
 from easy_fnc.review.ingredients import passes_over_a_match
 from easy_fnc.review.picks import Picks
@@ -279,6 +281,8 @@ class _View:
             yield _after(literal, [" +"])
         elif isinstance(value, str) and (typed := self._as_typed(value)) != value:
             yield _at(literal, [to_json(typed)])
+        elif isinstance(value, str) and not (kinds(schema) or value.isdecimal()) and (amount := as_figure(value)):
+            yield _at(literal, [spelt(amount)])  # it copies the form in which a report prints the old one
         elif keys := self._keys_at(parameter, value):
             yield _at(literal, keys)
         elif sums := self._sums(tool, parameter, value):

@@ -10,6 +10,7 @@ from typing import Any
 
 from easy_fnc.json_data.values import to_json
 from easy_fnc.plan import Run
+from easy_fnc.plan.expressions.comparing import as_figure
 from easy_fnc.planners.guided.close_calls import Branch, against, weighed
 from easy_fnc.planners.guided.ending import parsed
 from easy_fnc.planners.guided.oracle import Oracle
@@ -74,7 +75,7 @@ def is_by_rank(sheet: Sheet, oracle: Oracle) -> bool:
 def _ordered_columns(sheet: Sheet) -> dict[str, bool]:
     """Those of figures or days, each with whether it holds days."""
     columns = {key: [row.get(key) for row in rows] for rows in sheet.tables.values() if rows[1:] for key in rows[0]}
-    figures = {key: False for key, values in columns.items() if all(type(each) in (int, float) for each in values)}
+    figures = {key: False for key, values in columns.items() if None not in map(as_figure, values)}
     return figures | {key: True for key, values in columns.items() if all(map(as_date, values))}
 
 

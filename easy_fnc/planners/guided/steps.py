@@ -12,7 +12,7 @@ from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKA
 from easy_fnc.planners.guided.prompt import CANNOT, CHANGE, QUESTION, example_names
 from easy_fnc.planners.guided.sheet import Sheet
 from easy_fnc.planners.markup import defuse
-from easy_fnc.readings.text import stems, telling_stems, telling_words, words
+from easy_fnc.readings.text import stem, stems, telling_stems, telling_words, words
 from easy_fnc.toolbox import Tool
 from easy_fnc.toolbox.effects import creates, reads
 from easy_fnc.toolbox.formats import tool_text
@@ -22,6 +22,7 @@ _MOST_STEPS = 4
 LONGEST_AIM = 16  # tokens
 # Among the model's own verbs, those that may stand for a new value in any field.
 _LOOSE = "move pass give hand transfer put keep switch remove take update"
+_SETTING = "set change update adjust mark assign"
 _TELLING = "tell inform notify text message email thank congratulate"  # and those that any message does
 
 
@@ -47,13 +48,16 @@ class Choice:
         if not (tool := self.tool):
             return False
         is_a_filter = not tool.effects and self.verb in _choices_of(tool)  # listing the archive archives nothing
-        return (self.verb in stems(tool_text(tool)) and not is_a_filter) or self.is_a_message or self.names_a_state
+        return (self.verb in stems(tool_text(tool)) and not is_a_filter) or self.is_a_message or self.is_its_to_set
 
     @property
-    def names_a_state(self) -> bool:
-        """Whether the aim ends in a value that the change can set, as "start baking" does for a stage."""
-        is_a_setter = self.tool and self.tool.effects and not creates(self.tool.name)
-        return bool(is_a_setter and self.tool and "".join(words(self.aim)[1:][-1:]) in _states_of(self.tool))
+    def is_its_to_set(self) -> bool:
+        """Whether the aim ends in a state that the change can set ("start baking"), or in one of its many fields."""
+        if not (self.tool and self.tool.effects) or creates(self.tool.name):
+            return False
+        last, options = "".join(words(self.aim)[1:][-1:]), self.tool.properties.keys() - self.tool.required
+        is_a_field = self.verb in stems(_SETTING) and stem(last) in stems(" ".join(map(in_words, options)))
+        return is_a_field or last in _states_of(self.tool)
 
     @property
     def is_a_message(self) -> bool:
@@ -86,7 +90,7 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
         step = _by_its_noun(sheet, step) or step
         if is_pressed and not (step.tool or reads(step.aim)):
             break
-        is_tacked_on = len(steps) > 2 and step.is_a_message and not set(stems(_TELLING)) & set(stems(sheet.request))
+        is_tacked_on = has_change and step.tool and sends(step.tool) and not _is_told_to_tell(sheet, step)
         is_astray = is_pressed or is_tacked_on or (len(steps) > 1 and not has_change)
         step.is_unasked = bool(is_astray and step.tool and not about(step.tool) & telling_stems(sheet.request))
         steps.append(step)
@@ -99,6 +103,10 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
             if not is_pressed or any(each.is_apt and each.verb in stems(sheet.request) for each in steps):
                 break
     return [*_nearly_told(sheet, steps), *steps] if acting > SURE else steps
+
+
+def _is_told_to_tell(sheet: Sheet, step: Choice) -> bool:
+    return not {step.verb, *stems(_TELLING)}.isdisjoint(stems(sheet.request))
 
 
 def _nearly_told(sheet: Sheet, steps: list[Choice]) -> list[Choice]:

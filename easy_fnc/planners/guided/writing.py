@@ -17,6 +17,7 @@ from easy_fnc.planners.guided.handovers import as_a_handover
 from easy_fnc.planners.guided.lookups import MOST_LOOKS, as_a_table, needed, supply, with_whole_rows
 from easy_fnc.planners.guided.mending import FROM_ROWS, first_slip, mended
 from easy_fnc.planners.guided.new_ids import setters_for, with_the_new_id
+from easy_fnc.planners.guided.options import without_borrowed_options
 from easy_fnc.planners.guided.oracle import Oracle
 from easy_fnc.planners.guided.prompt import CHANGE, CONDITIONAL, CORRECTION
 from easy_fnc.planners.guided.ranking import by_either_end, by_rank
@@ -54,7 +55,8 @@ class Writer:
             program, self.intent.close_call = by_either_end(self.sheet, program) or (program, {})
         if not self.sheet.situation.is_blind and self._is_first:
             program, self.intent.close_call = as_a_difference(self.sheet, program) or (program, self.intent.close_call)
-        program = program if self.sheet.situation.is_blind else without_the_exception(self.sheet, program)
+        if not self.sheet.situation.is_blind:
+            program = without_borrowed_options(self.sheet, without_the_exception(self.sheet, program))
         undo = undoing(self.sheet, self.intent.changes) if self.intent.kind == CORRECTION else None
         return self.draft(f"{undo[1]}\n{program}" if undo and f"{undo[0].name}(" not in program else program)
 
