@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("part", nargs="?", default="compare", choices=["compare", *SUITES, *others])
     parser.add_argument("--every", type=int, default=1, help="run every Nth task")
     parser.add_argument("--cached", action="store_true", help="reuse replies to the same prompts; times mean nothing")
-    parser.add_argument("--suite", choices=SUITES, default="occupations", help="the tasks for compare")
+    parser.add_argument("--suite", choices=SUITES, default="societies", help="the tasks for compare")
     parser.add_argument("--planner", choices=["guided", "one-reply", "native"])
     parser.add_argument("--only", nargs="+", help="frameworks, BFCL categories, or the functions of mechanisms")
     parser.add_argument("--size", type=int, help="cases of each BFCL category (20), or of NESTFUL (30)")

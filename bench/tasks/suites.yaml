@@ -73,6 +73,9 @@ occupations:
 livelihoods:
   about: "Three more, laid out likewise: an optician's long table in SQLite, a script that prints, and gritting routes with UUIDs"
   tuned_on: true
+societies:
+  about: "Three more, laid out likewise: coach hires in SQLite, a museum in pydantic, and a paper round that goes by names"
+  tuned_on: false
 taught:
   about: The requests of `apps` that fail, in other words and with other values, once each has been taught
   tuned_on: true

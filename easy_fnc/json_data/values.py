@@ -85,6 +85,9 @@ class _Converter:
     def _compound(self, value: Any, is_repeat: bool) -> Any:
         if (members := declared_fields(value)) is not None:
             return {str(jsonable(key)): self.convert(item, is_repeat) for key, item in members.items()}
+        if isinstance(value, set | frozenset):  # its own order differs from run to run, and so would the model's reply
+            items = [self.convert(item, is_repeat) for item in value]
+            return sorted(items, key=lambda item: (item, "") if type(item) in (int, float) else (math.inf, str(item)))
         if isinstance(value, _SEQUENCES):
             return [self.convert(item, is_repeat) for item in value]  # type: ignore[union-attr]
         if hasattr(value, "__next__"):

@@ -202,7 +202,8 @@ class Origins:
             return "found"
         if kind == "address" and self._is_respaced(text, self.found):
             return "found"
-        return "offered" if Text([tool_text(place.tool)]).holds(text) and kind == "text" else None
+        is_a_column = any(text in row.fields for row in self.found.rows.touched_by(place.params))
+        return "offered" if kind == "text" and (is_a_column or Text([tool_text(place.tool)]).holds(text)) else None
 
     def _was_refused(self, text: str) -> bool:
         """Whether it is a mere word, which a function has just refused as a key. The user said it as a name."""
@@ -363,8 +364,8 @@ class Origins:
         if (hour, minute) in ((0, 0), (23, 59)):
             return replace(traced, origin="offered")
         # Of "half past ten" or "quarter to four", code reads only the hour. So the user confirms it.
-        hours = {(near - 1) % 12 + 1 for near in (hour, hour + 1)}
-        return replace(traced, is_part=bool(minute and hours & {*self.said.spelt_out, *self.said.numbers}))
+        nearby = {(near - 1) % 12 + 1 for near in (hour, hour + 1)}
+        return replace(traced, is_part=bool(minute and nearby & {*self.said.spelt_out, *self.said.numbers}))
 
 
 def _kind_by_shape(place: _Place, value: Any) -> Kind:

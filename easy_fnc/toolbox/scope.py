@@ -74,7 +74,7 @@ class Scope:
 
     def is_a_buffer(self, node: ast.expr, depth: int = _DEEPEST) -> bool:
         match node:
-            case ast.Name(name) if depth and len(values := self.objects.assigned.get(name, ())) == 1:
+            case ast.Name(name) if depth and len(values := self.objects.assigned.get(name, [])) == 1:
                 return self.is_a_buffer(values[0], depth - 1)
             case ast.Call(maker, files) if files and ast.unparse(maker).lower().endswith("writer"):
                 return self.is_a_buffer(files[0], depth)

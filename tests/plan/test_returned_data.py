@@ -11,6 +11,7 @@ from easy_fnc.fn_to_fc import fn_exec, tool_schema
 from easy_fnc.json_data.schemas import fields, item_schema
 from easy_fnc.json_data.texts import decoded
 from easy_fnc.json_data.values import jsonable
+from easy_fnc.plan.rows import Rows
 from easy_fnc.planners.results import shown
 
 KITES = [{"id": 4, "name": "Delta", "span": 2}, {"id": 9, "name": "Box", "span": 1}]
@@ -255,3 +256,13 @@ def test_a_printed_table_with_a_head_is_records(text, data):
 )
 def test_it_stays_a_text_where_cells_could_be_misplaced(text):
     assert decoded(text) == text
+
+
+def test_a_set_is_shown_in_the_same_order_every_time():
+    assert jsonable({"pear", 10, "fig", 9, None}) == [9, 10, None, "fig", "pear"]
+
+
+@pytest.mark.parametrize(("first", "key"), [("ticket", "ticket"), ("year", None), ("days_left", None)])
+def test_a_first_column_of_numbers_is_a_key_unless_it_is_a_quantity(first, key):
+    table = [{first: 31, "owner": "Ada"}, {first: 34, "owner": "Bo"}]
+    assert [row.key for row in Rows([table]).all] == [key, key]

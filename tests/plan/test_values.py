@@ -80,6 +80,12 @@ EVENING = datetime(2025, 3, 1, 19)
         ("v < '2037-03-10'", "02/04/2037", "refused"),
         ("(min(v), v[0] > v[1])", ["2 April 2037", "9 Mar 2037"], ("9 Mar 2037", True)),
         ("([x for x in v if x], not v[0], v[0] == False, all(v))", ["False", "no"], (["no"], True, True, False)),
+        (
+            "[id_in(x) for x in v]",
+            ["Added #12 in flat 3", "Made T-7 for 2", "Order 5 made", "a9"],
+            [12, "T-7", 5, "a9"],
+        ),
+        ("id_in(v)", "Booked 12 into room 3", "refused"),
         ("v == '10.0.0.1'", ipaddress.ip_address("10.0.0.1"), True),
         ("'10.0.0.1' in v", {ipaddress.ip_address("10.0.0.1")}, True),
         ("sum(v) + v[0] + len(v)", numpy.array([3, 4]), 12),

@@ -3,6 +3,8 @@
 from types import SimpleNamespace
 from typing import Literal
 
+import pytest
+
 from bench.recording import STARTER
 from easy_fnc import Agent, Completion, Turn
 from easy_fnc.planners.guided.oracle import Oracle
@@ -105,3 +107,28 @@ def test_a_text_on_which_its_code_would_fail_is_read_by_eye():
     model.goes_on |= {"\nprint": '([x["grams"] for x in the_tin_report])\n', "Answer:": " There are 80 grams."}
     turn = Agent([tin_report], model).ask("how much assam is there?")
     assert (turn.ok, turn.answer) == (True, "There are 80 grams.")
+
+
+def update_tin(name: str, **fields) -> None:
+    """Update a tin."""
+
+
+def edit_tin(name: str, field: str, value: str) -> None:
+    """Edit a tin."""
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "params"),
+    [
+        (update_tin, '(name="Assam", grams=5)', {"name": "Assam", "grams": 5}),
+        (edit_tin, '(name="Assam", field="grams", value="5")', {"name": "Assam", "field": "grams", "value": "5"}),
+    ],
+)
+def test_a_function_that_sets_any_field_is_offered_for_an_aim_that_none_has(function, arguments, params):
+    model, approvals = Misnaming(" weigh a tin"), []
+    model.next_token |= {", call": " none", "python\n": function.__name__}
+    model.goes_on |= {f"\n{function.__name__}": f"{arguments}\n"}
+    turn = Agent([list_tins, function], model, approve=lambda each: not approvals.append(each)).ask("assam weighs 5")
+    assert [step.params for step in turn.changes] == [params]
+    assert [doubt[:41] for each in approvals for doubt in each.doubts] == ["No function is plainly there to weigh a t"]
+    assert ("**fields" in str(turn.model_calls[0].prompt.messages)) == (function is update_tin)

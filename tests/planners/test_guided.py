@@ -361,3 +361,55 @@ def test_the_rows_that_pass_a_filter_are_named_whatever_column_was_printed():
 
 def test_a_name_that_no_change_uses_is_a_doubt():
     assert "You said bea, and nothing uses that." in ask("cleaners-feeds").doubts
+
+
+def made_by(name):
+    return [(step.name, step.params) for step in ask(name, approve=lambda _: True).changes]
+
+
+def test_a_loop_gets_the_filter_that_the_model_nearly_wrote():
+    assert [params["rideId"] for _, params in made_by("taxis-group")] == ["r_404", "r_407"]
+
+
+def test_an_aim_that_ends_in_a_state_is_not_refused():
+    assert [params["stage"] for _, params in made_by("launderette-map")] == ["washing", "washing"]
+
+
+def test_one_of_two_changes_gives_way_where_it_would_add_a_row_again():
+    assert [name for name, _ in made_by("taxis-two-part")] == ["cancelRide", "changePickupTime"]
+    assert [name for name, _ in made_by("pottery-statement")] == ["set_stage"]
+    assert ask("taxis-two-part").changes == ask("taxis-statement").changes == []  # the user is asked
+
+
+def test_a_new_id_is_taken_from_a_sentence():
+    assert made_by("optician-feeds")[1] == ("take_payment", {"order_id": 523, "amount": 30})
+
+
+def test_a_first_column_of_numbers_is_a_key():
+    assert made_by("launderette-feeds")[1] == ("update_price", {"ticket": "3310", "price": 16})
+    assert "3309 (Riverside Rugby)" in ask("launderette-relative").answer
+
+
+def test_an_optional_field_is_not_copied_from_other_rows():
+    assert [params.keys() for _, params in made_by("optician-map")] == [{"order_id", "status"}] * 3
+
+
+def test_a_time_in_words_is_confirmed_and_not_asked_for_again():
+    assert made_by("taxis-time") == [("changePickupTime", {"rideId": "r_404", "time": "10:30"})]
+    assert ask("taxis-time").changes == []
+
+
+def test_a_message_that_is_tacked_on_is_a_doubt():
+    assert ask("launderette-statement").doubts == ['You did not seem to ask for "send sms".']
+
+
+def test_no_row_is_said_to_have_what_a_filter_sought_in_vain():
+    assert ask("taxis-nothing").answer == 'I found no mention of "University".'
+
+
+def test_a_list_that_was_searched_in_vain_is_shown_once_the_code_calls_for_it():
+    assert re.findall(r"\d+", ask("taxis-filter").answer) == ["404", "409"]
+
+
+def test_an_order_that_is_only_said_back_does_not_pass_for_done():
+    assert ask("optician-condition").answer.endswith("Nothing was changed.")

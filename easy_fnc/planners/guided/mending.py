@@ -255,7 +255,7 @@ class _View:
         )
         names = [*list(schemas)[: len(call.args)], *(keyword.arg for keyword in call.keywords)]
         for at, (name, value) in enumerate(zip(names, values, strict=False)):
-            if name and name not in schemas:
+            if name and name not in schemas and not tool.accepts(name):
                 free = [each for each in schemas if each not in names and (not at or each in tool.required)]
                 yield (
                     _at(call.keywords[at - len(call.args)], free or [")"])
@@ -264,7 +264,7 @@ class _View:
                 )
             elif isinstance(value, ast.Name) and value.id not in self.known:
                 yield _at(value, ['"', *self.found])
-            elif name and self._is_a_row_for_its_field(value, name, schemas[name]):
+            elif name and self._is_a_row_for_its_field(value, name, schemas.get(name, {})):
                 yield _after(value, [f"[{to_json(name)}]"])
             elif isinstance(value, ast.Constant):
                 yield from self._of_literal(value, tool, name or "", schemas.get(name or "", {}))

@@ -44,7 +44,7 @@ def setters_for(sheet: Sheet, program: str) -> list[str]:
     for call in (node for node in ast.walk(parsed(program) or ast.Module([], [])) if isinstance(node, ast.Call)):
         if not (maker := tools.get(ast.unparse(call.func))) or maker.name not in sheet.intent.changes:
             continue
-        for extra in (each for each in call.keywords if each.arg not in maker.properties):
+        for extra in (each for each in call.keywords if not maker.accepts(each.arg or "")):
             setters = [tool.name for tool in sheet.effects if tool.required[1:] == [extra.arg]]
             is_said = set() < set(stems(str(getattr(extra.value, "value", "")))) <= set(stems(sheet.request))
             found += setters if is_said and len(setters) == 1 else []

@@ -141,9 +141,10 @@ def _examples(template: Template) -> Iterator[dict[str, str]]:
 def describe(tool: Tool, with_result: bool = True) -> dict[str, Any]:
     """For templates: a `name`, a Python `signature`, the `description`, and `notes` on the parameters."""
     returns = f" -> {kind}" if with_result and (kind := _type(abridged(tool.returns), True)) != "Any" else ""
+    parameters = _parameters(tool.parameters), "**fields" * tool.accepts("")
     return {
         "name": identifier(tool.name),
-        "signature": f"{identifier(tool.name)}({_parameters(tool.parameters)}){returns}",
+        "signature": f"{identifier(tool.name)}({', '.join(filter(None, parameters))}){returns}",
         "description": " ".join(tool.description.split()),
         "notes": [note for name, schema in tool.properties.items() for note in _notes(name, abridged(schema))],
     }

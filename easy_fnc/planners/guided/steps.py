@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from easy_fnc.backends import Completion
-from easy_fnc.json_data.schemas import choices
+from easy_fnc.json_data.schemas import choices, fields, kinds
 from easy_fnc.parsing.idioms import function_names
 from easy_fnc.plan.spelling import identifier
 from easy_fnc.planners.guided.oracle import EVEN, LIKELY, POSSIBLE, SURE, THINKABLE, Oracle
@@ -87,7 +87,7 @@ def steps_for(sheet: Sheet, kind: str, acting: float) -> list[Choice]:
         least = POSSIBLE if _is_loose(step.aim) and acting > SURE and not steps else least  # the user is asked
         if step.tool and step.tool.effects and not step.is_apt and step.chance < least and not must_change:
             step.tool = None
-        step = _by_its_noun(sheet, step) or step
+        step = _by_its_noun(sheet, step) or (_as_an_update(sheet, step) if acting > SURE else None) or step
         if is_pressed and not (step.tool or reads(step.aim)):
             break
         is_tacked_on = has_change and step.tool and sends(step.tool) and not _is_told_to_tell(sheet, step)
@@ -135,6 +135,18 @@ def _by_its_noun(sheet: Sheet, guess: Choice) -> Choice | None:
     named = [tool for tool in sheet.effects if aimed & set(stems(tool.name))]
     is_clear = len(named) == 1 and aimed.isdisjoint(stems(tool_text(guess.tool)))
     return Choice(guess.aim, named[0], guess.chance, rival=guess.tool.name) if is_clear else None
+
+
+def _as_an_update(sheet: Sheet, refused: Choice) -> Choice | None:
+    """For "to finish a job" it finds no function, where update_job would set any field. The user is asked."""
+    nouns = set() if refused.tool or reads(refused.aim) else set(stems(refused.aim)[1:])
+    fitting = [tool for tool in sheet.effects if nouns & set(stems(tool.name)[1:]) and _sets_any_field(tool)]
+    return Choice(refused.aim, fitting[0], EVEN) if len(fitting) == 1 else None
+
+
+def _sets_any_field(tool: Tool) -> bool:
+    has_a_mapping = any("object" in kinds(each) and not fields(each) for each in tool.properties.values())
+    return not creates(tool.name) and (tool.accepts("") or has_a_mapping or {"field", "value"} <= {*tool.required})
 
 
 def _is_loose(aim: str) -> bool:
