@@ -70,6 +70,7 @@ EVENING = datetime(2025, 3, 1, 19)
         ("(max(v), sum(v), v[0] > 10, v[1] + 3)", ["£12.50", "£9", "£1,000"], ("£1,000", 1021.5, True, 12)),
         ("(sorted(v), sum(v))", ["10 days", "1 day", "9 days"], (["1 day", "9 days", "10 days"], 20)),
         ("sum(v)", ["5 kg", "300 g"], "refused"),
+        ("sorted(v)", ["3 pears", "12 eggs"], ["12 eggs", "3 pears"]),
         ("max(v)", ["$5", "£30"], "refused"),
         ("v > 10", "300 g", "refused"),
         ("(v[0] == 12, max(v))", ["12B", "9A"], (False, "9A")),

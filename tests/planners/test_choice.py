@@ -132,3 +132,17 @@ def test_a_function_that_sets_any_field_is_offered_for_an_aim_that_none_has(func
     assert [step.params for step in turn.changes] == [params]
     assert [doubt[:41] for each in approvals for doubt in each.doubts] == ["No function is plainly there to weigh a t"]
     assert ("**fields" in str(turn.model_calls[0].prompt.messages)) == (function is update_tin)
+
+
+def price_tin(name, price):
+    """Price a tin."""
+    return "priced"
+
+
+@pytest.mark.parametrize(("request_", "price"), [("price assam at 3.1", 3.1), ("price assam at 3.10", "3.10")])
+def test_an_amount_for_a_parameter_without_a_type_is_a_number_unless_it_was_typed_so(request_, price):
+    model = Misnaming(" price a tin")
+    model.next_token |= {", call": " price_tin", "python\n": "price_tin"}
+    model.goes_on |= {"\nprice_tin": '(name="assam", price="3.10")\n', "price=3.1": ")\n"}
+    turn = Agent([price_tin], model, approve=lambda _: True).ask(request_)
+    assert [step.params["price"] for step in turn.changes] == [price]

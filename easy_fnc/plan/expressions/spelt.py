@@ -37,8 +37,8 @@ def as_amounts(values: Sequence[Any]) -> list[Any] | None:
             words.add("")
         else:
             return None
-    if "" in words and len(words) > 1:
-        return None
+    if len(words) > 1:
+        return None  # "2 eggs" and "3 pears" are mere texts
     if len(units := units - {""}) > 1:
         raise ValueError(f"these amounts are in different units: {', '.join(sorted(units)[:5])}")
     return amounts

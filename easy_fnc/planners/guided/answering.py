@@ -105,9 +105,9 @@ def _may_pass_for_a_change(sheet: Sheet) -> bool:
 def _repeats_news(sheet: Sheet, text: str) -> bool:
     """What was told beside a question, or surely ordered. Said back, it reads as if it had been seen to."""
     request = sheet.turn.request
-    is_no_question = "?" in request or sheet.intent.chances.get(CHANGE, 0) > SURE
+    is_told = "?" in request or sheet.intent.chances.get(CHANGE, 0) > SURE
     news = (telling_stems(sentence) for sentence in sentences(request) if "?" not in sentence)
-    return is_no_question and any(set() < each <= set(stems(text)) for each in news)
+    return is_told and any(set() < each <= set(stems(text)) for each in news)
 
 
 def with_names(sheet: Sheet, text: str) -> str:

@@ -40,7 +40,8 @@ def _one_of_them_again(sheet: Sheet) -> bool:
     """The same for one of several changes, which would add a row again. The others may already do all that is meant."""
     intent, rows = sheet.intent, sheet.origins.found.rows
     steps = [step for run in sheet.attempts[-1:] if run.is_doubted for step in run.steps if step.name in intent.changes]
-    for made, twin in ((step, twin) for step in steps if (twin := _twin(sheet, step))):
+    single = (step for step in steps if [each.name for each in steps].count(step.name) == 1)  # another may be new
+    for made, twin in ((step, twin) for step in single if (twin := _twin(sheet, step))):
         traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
         has_news = any(each.origin == "said" and each.value not in twin.fields.values() for each in traced)
         is_seen_to = any(twin in rows.touched_by(step.params) for step in steps if step.name != made.name)

@@ -281,7 +281,7 @@ class _View:
             yield _after(literal, [" +"])
         elif isinstance(value, str) and (typed := self._as_typed(value)) != value:
             yield _at(literal, [to_json(typed)])
-        elif isinstance(value, str) and not (kinds(schema) or value.isdecimal()) and (amount := as_figure(value)):
+        elif not kinds(schema) and (amount := self._amount_in(value)):
             yield _at(literal, [spelt(amount)])  # it copies the form in which a report prints the old one
         elif keys := self._keys_at(parameter, value):
             yield _at(literal, keys)
@@ -289,6 +289,11 @@ class _View:
             yield _at(literal, sums)
         elif better := self.picks.fitting_better(parameter, value):
             yield _at(literal, list(map(to_json, better)))  # from a long list, it takes one of the first
+
+    def _amount_in(self, value: Any) -> float | None:
+        """Not in digits alone, which may be a key, nor in what was typed just so, as the version 3.10 may be."""
+        is_reworded = isinstance(value, str) and not value.isdecimal() and value not in self.sheet.request
+        return as_figure(value) if is_reworded else None
 
     def _keys_at(self, parameter: str, value: Any) -> list[str]:
         """It has seen `row = rows[3]`, and takes that place for the row's id."""
