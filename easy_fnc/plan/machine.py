@@ -79,9 +79,10 @@ class Machine:
     def _use(self, instruction: Instruction, entry: Computed, value: Any) -> bool:
         """Says whether to go on with the next instruction."""
         if isinstance(entry, If):
-            if entry.otherwise if value else entry.then:
-                self.run.unmet[instruction.place, is_true(value)] += 1
-            return is_true(value)
+            holds = is_true(value)
+            if entry.otherwise if holds else entry.then:
+                self.run.unmet[instruction.place, holds] += 1
+            return holds
         if isinstance(entry, For):
             self.loops.append(Loop(self._items(entry, value), 0, self._sources(entry, value)))
             if not self.loops[-1].items:

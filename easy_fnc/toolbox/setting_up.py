@@ -42,8 +42,10 @@ def loses_something(change: str) -> bool:
 
 
 def only_sets_up(sql: str) -> bool:
-    statements = re.sub(r"--[^\n]*", "", sql).split(";")
-    return bool(sql.strip()) and all(map(_HARMLESS_SQL.match, statements))
+    """First rows may follow a schema. With none before it, an insert is the application's own work."""
+    script = re.sub(r"--[^\n]*", "", sql)
+    inserts_at_once = re.match(r"(?is)((?!\bcreate\b).)*\binsert\b", script)
+    return bool(sql.strip()) and not inserts_at_once and all(map(_HARMLESS_SQL.match, script.split(";")))
 
 
 def _within(*parts: ast.AST) -> list[ast.AST]:

@@ -266,3 +266,9 @@ def test_a_set_is_shown_in_the_same_order_every_time():
 def test_a_first_column_of_numbers_is_a_key_unless_it_is_a_quantity(first, key):
     table = [{first: 31, "owner": "Ada"}, {first: 34, "owner": "Bo"}]
     assert [row.key for row in Rows([table]).all] == [key, key]
+
+
+def test_a_branch_that_a_text_for_false_leaves_out_is_counted():
+    program = 'paid = "False"\nif paid:\n    list_kites()'
+    (run,) = Agent([list_kites], ScriptedBackend([program, "No."])).ask("go").runs
+    assert (run.steps, [(held, times) for (_, held), times in run.unmet.items()]) == ([], [(False, 1)])

@@ -121,6 +121,8 @@ def test_what_a_change_does_too_is_excused_only_by_the_name(body):
         "return _sql(x)",
         "return _sql('SELECT 1'), _sql(x)",
         "return _sql('INSERT INTO kites VALUES (?)', x)",
+        "_db().execute('INSERT OR IGNORE INTO kites VALUES (?)', (x,))\n    return _sql('SELECT 1')",
+        "return _sql('INSERT OR IGNORE INTO kites VALUES (?)', x), _sql('SELECT 1')",
         "return _load(Path(x))",
         "_db().execute(f'CREATE TABLE IF NOT EXISTS {x} (a)')\n    return _sql('SELECT 1')",
         "if not Path('old').exists():\n        shutil.move(FILE, 'old')\n    return _load()",
