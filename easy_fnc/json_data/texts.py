@@ -11,7 +11,7 @@ from easy_fnc.json_data.lines import Columns, columns_of, has_alike_lines
 _OPENS_JSON = re.compile(r"\s*[\[{]")
 _RULE = re.compile(r"(?m)^\|(?: *:?-+:? *\|){2,} *\r?$")
 _BAR = re.compile(r"(?<!\\)\|")
-FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")  # not a code such as 007
+_FIGURE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")  # not a code such as 007
 _LONGEST_CAPTION = 200  # characters; with more, it is a document that has a table in it
 _LONGEST_HEAD = 2000  # characters up to the end of the rule
 
@@ -59,5 +59,5 @@ def _cells(line: str) -> list[str]:
 
 def _typed(column: list[str]) -> list[Any]:
     """Numbers, if all are written as such."""
-    are_numbers = any(column) and all(FIGURE.fullmatch(cell) for cell in column if cell)
+    are_numbers = any(column) and all(_FIGURE.fullmatch(cell) for cell in column if cell)
     return [json.loads(cell or "null") for cell in column] if are_numbers else list(column)

@@ -202,8 +202,12 @@ class Origins:
             return "found"
         if kind == "address" and self._is_respaced(text, self.found):
             return "found"
-        is_a_column = any(text in row.fields for row in self.found.rows.touched_by(place.params))
-        return "offered" if kind == "text" and (is_a_column or Text([tool_text(place.tool)]).holds(text)) else None
+        return "offered" if kind == "text" and self._is_offered(place, text) else None
+
+    def _is_offered(self, place: _Place, text: str) -> bool:
+        """By the function's own words, or as a column of the row that it is given."""
+        is_its_word = Text([tool_text(place.tool)]).holds(text)
+        return is_its_word or any(text in row.fields for row in self.found.rows.touched_by(place.params))
 
     def _was_refused(self, text: str) -> bool:
         """Whether it is a mere word, which a function has just refused as a key. The user said it as a name."""

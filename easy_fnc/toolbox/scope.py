@@ -56,7 +56,7 @@ class Scope:
     def arguments(self) -> set[str]:
         return set(self.parameters[inspect.ismethod(self.function) :])
 
-    def drawn_on(self, node: ast.expr, seen: frozenset[str] = frozenset()) -> set[str]:
+    def drawn_on(self, node: ast.AST, seen: frozenset[str] = frozenset()) -> set[str]:
         """The arguments on which a value depends. Any may be what a loop searches by."""
         names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - seen
         if any(isinstance(each, ast.For) and ast.unparse(each.target) in names for each in self.nodes):
@@ -65,12 +65,11 @@ class Scope:
         return (names & self.arguments).union(*(self.drawn_on(value, seen | names) for value in earlier))
 
     def is_fixed(self, node: ast.AST) -> bool:
-        """Whether nothing that the model passes goes into it, if it is a name."""
-        drawn_on = self.drawn_on(node) if isinstance(node, ast.Name) else set()
-        return all(name in self.given and self.given[name].is_fixed for name in drawn_on)
+        """Whether nothing that the model passes goes into it."""
+        return all(name in self.given and self.given[name].is_fixed for name in self.drawn_on(node))
 
     def argument(self, node: ast.expr) -> Argument:
-        return Argument(value_of(node, self.given), self.text(node), all(map(self.is_fixed, ast.walk(node))))
+        return Argument(value_of(node, self.given), self.text(node), self.is_fixed(node))
 
     def is_a_buffer(self, node: ast.expr, depth: int = _DEEPEST) -> bool:
         match node:

@@ -20,20 +20,20 @@ def setting_up(node: ast.AST) -> list[ast.AST]:
     """Its parts that run only while a file, a folder or a connection is missing, or that adjust a connection."""
     match node:
         case ast.If(test, body) if _NO_FILE.fullmatch(ast.unparse(test)) or _opens_once(test, body):
-            return _within(test, *body)
+            return [test, *body]
         case ast.ExceptHandler(ast.expr() as kind, _, body) if "FileNotFoundError" in ast.unparse(kind):
-            return _within(*body)
+            return [*body]
         case ast.Call(ast.Attribute(_, "mkdir" | "makedirs")) if "exist_ok=True" in ast.unparse(node):
-            return _within(node)
+            return [node]
         case ast.Assign() | ast.Expr() if _SETTING.match(ast.unparse(node)):
-            return _within(node)
+            return [node]
     return []
 
 
 def filling_a_gap(node: ast.AST) -> list[ast.AST]:
     """Its parts that run only while anything is empty: sample rows, perhaps, but also the start of a stopwatch."""
     if isinstance(node, ast.If) and _ABSENT.fullmatch(ast.unparse(node.test)):
-        return _within(node.test, *node.body)
+        return [node.test, *node.body]
     return []
 
 
@@ -48,14 +48,10 @@ def only_sets_up(sql: str) -> bool:
     return bool(sql.strip()) and not inserts_at_once and all(map(_HARMLESS_SQL.match, script.split(";")))
 
 
-def _within(*parts: ast.AST) -> list[ast.AST]:
-    return [node for part in parts for node in ast.walk(part)]
-
-
 def _opens_once(test: ast.expr, body: list[ast.stmt]) -> bool:
     """As `if _db is None: _db = connect()` does."""
     absent = _ABSENT.fullmatch(ast.unparse(test))
-    assignments = (node for node in _within(*body) if isinstance(node, ast.Assign))
+    assignments = (node for part in body for node in ast.walk(part) if isinstance(node, ast.Assign))
     return any(
         absent and ast.unparse(each.targets[0]) in absent.groups() and _OPENING.search(ast.unparse(each))
         for each in assignments

@@ -142,10 +142,11 @@ class _Reader:
         return reading
 
     def _fixed_parts(self, parts_of: Callable[[ast.AST], list[ast.AST]]) -> set[ast.AST]:
-        return {node for part in map(parts_of, self.nodes) if all(map(self.scope.is_fixed, part)) for node in part}
+        fixed = (parts for parts in map(parts_of, self.nodes) if all(map(self.scope.is_fixed, parts)))
+        return {node for parts in fixed for part in parts for node in ast.walk(part)}
 
     def _is_schema(self, node: ast.AST) -> bool:
-        return only_sets_up(self.scope.text(node)) and all(map(self.scope.is_fixed, ast.walk(node)))
+        return only_sets_up(self.scope.text(node)) and self.scope.is_fixed(node)
 
     def _acknowledges(self, value: ast.expr) -> bool:
         return self.helped[value].acknowledges if value in self.helped else _is_acknowledgement(value)
@@ -266,7 +267,7 @@ class _Reader:
         """A query or a schema. A commit is judged by what the whole call executes."""
         if name not in ("execute", "executescript", "query") or not call.args:
             return name == "commit"
-        if self._is_schema(call.args[0]) and all(map(self.scope.is_fixed, ast.walk(call))):
+        if self._is_schema(call.args[0]) and self.scope.is_fixed(call):
             self._does("set up", f"calls {ast.unparse(call.func)[:40]}")
             return True
         return name != "executescript" and bool(_QUERY.match(self.scope.text(call.args[0])))

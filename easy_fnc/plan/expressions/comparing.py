@@ -15,7 +15,10 @@ _PERIOD = re.compile(r"\d{4}(-\d\d){0,2}")
 
 def as_figure(value: Any) -> Any:
     """A number, or the one that a text spells, as every cell of a CSV file is a text; or else None."""
-    return (as_amounts([value, 0]) or [None])[0]
+    if not isinstance(value, str):
+        return value if type(value) in (int, float, Decimal) else None
+    amounts = as_amounts([value, 0])  # as it counts beside a bare number
+    return amounts[0] if amounts else None
 
 
 def as_figures(*values: Any) -> Sequence[Any]:

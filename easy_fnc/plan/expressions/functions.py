@@ -121,8 +121,7 @@ def _sum(budget: Budget, values: Any, start: Any = 0) -> Any:
     items = list(items_of(budget, values))
     if {type(start), *map(type, items)} <= {int, float, bool}:
         return sum(items, start)
-    items = list(as_figures(*items))
-    for item in items:
+    for item in as_figures(*items):
         budget.spend(10)
         start = calculate(budget, ast.Add, start, item)
     return start

@@ -17,15 +17,18 @@ def choose_again(sheet: Sheet) -> bool:
     """Whether the change gives way to another, now that the data is in view. Blind, it may have been a mere guess; or
     news of an old row ("it is fixed") was taken for a new one, which the review has sent back."""
     intent = sheet.intent
-    if not (len(intent.changes) == 1 and sheet.tables):
-        return bool(sheet.tables) and _one_of_them_again(sheet)
+    if not sheet.tables:
+        return False
+    if len(intent.changes) != 1:
+        return _one_of_them_again(sheet)
     (first,), step = intent.changes, None
     sent_back = [run.failure for run in sheet.attempts[-1:] if run.is_doubted and run.failure]
     sent_back = [each for each in sent_back if each.name == first]  # else it has given way already
     if first in ([each.name for each in sent_back if creates(each.name)] if sheet.attempts else intent.guesses):
         step = next_step(sheet, f"Kind: {CHANGE}", sheet.effects, oracle=sheet.seeing)
     if not (step and step.tool and step.tool.name != first and step.chance > EVEN):
-        step = _update(sheet, sent_back[0]) if sent_back else None
+        twin = _twin(sheet, sent_back[0]) if sent_back else None
+        step = _update(sheet, twin) if twin else None
     if not (step and step.tool):
         return False
     # The first choice stays as a rival, so the user is asked: a result may have swayed the second.
@@ -42,10 +45,9 @@ def _one_of_them_again(sheet: Sheet) -> bool:
     steps = [step for run in sheet.attempts[-1:] if run.is_doubted for step in run.steps if step.name in intent.changes]
     single = (step for step in steps if [each.name for each in steps].count(step.name) == 1)  # another may be new
     for made, twin in ((step, twin) for step in single if (twin := _twin(sheet, step))):
-        traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
-        has_news = any(each.origin == "said" and each.value not in twin.fields.values() for each in traced)
         is_seen_to = any(twin in rows.touched_by(step.params) for step in steps if step.name != made.name)
-        if not (choice := None if is_seen_to else _update(sheet, made)) and (has_news or not is_seen_to):
+        choice = None if is_seen_to else _update(sheet, twin)
+        if not (choice or (is_seen_to and not _has_news(sheet, made, twin))):
             continue
         added = [choice.tool.name] if choice and choice.tool else []
         intent.goal = (goal_without(intent, made.name) + (choice.line if choice else "")).lstrip()
@@ -60,10 +62,13 @@ def _twin(sheet: Sheet, made: Step) -> Row | None:
     return Existing(sheet.origins, sheet.toolbox, (), sheet.say).twin(made, traced)
 
 
-def _update(sheet: Sheet, made: Step) -> Choice | None:
+def _has_news(sheet: Sheet, made: Step, twin: Row) -> bool:
+    traced = sheet.origins.trace(sheet.toolbox[made.name], made.params)
+    return any(each.origin == "said" and each.value not in twin.fields.values() for each in traced)
+
+
+def _update(sheet: Sheet, row: Row) -> Choice | None:
     """For a change that would add a row again: another, if the model knows of one for the row that is there."""
-    if not (row := _twin(sheet, made)):
-        return None
     aim = sheet.say("update_row", shorten(" ".join(row.name.split()), 60))
     others = {f" {identifier(tool.name)}": tool for tool in sheet.effects if tool.name not in sheet.intent.changes}
     chances = sheet.seeing.chances(f"Kind: {CHANGE}\nTo {defuse(aim)}, call", others)
